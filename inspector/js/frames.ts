@@ -1,5 +1,6 @@
 // Proxy frames. They are made here, and not in Rust, so that the first can load while the wasm compiles.
 
+import { sandboxName } from '../../sandbox-proxy/page/messages.js';
 import proxyPage from './generated/sandbox-proxy.html';
 
 /** `load` and `message` come from the proxy; `top` means that its view posted to this page directly. */
@@ -13,6 +14,10 @@ export class ProxyFrame {
   #listener: FrameListener | undefined;
   /** What a spare said before it had a view. */
   #backlog: Signal[] = [];
+  /** For a spare, once it speaks. */
+  #preparation: unknown;
+  /** A prepared proxy's port, which is quicker than its window. */
+  #shortcut: MessagePort | undefined;
 
   constructor(
     readonly url: string | undefined,
@@ -45,16 +50,30 @@ export class ProxyFrame {
     return this.#backlog.length > 0 && this.#backlog.every(([name]) => name === 'load');
   }
 
-  handleEvent({ source, origin, data, ports }: MessageEvent): void {
+  handleEvent(event: MessageEvent): void {
+    const { source, origin, ports } = event;
     const proxy = this.#element.contentWindow;
     if (!proxy || !source) return;
-    if (source === proxy && origin === this.#origin) this.#signal('message', data, ports[0]);
-    else if ((source as Window).parent === proxy) this.#signal('top');
+    if (source !== proxy || origin !== this.#origin) {
+      if ((source as Window).parent === proxy) this.#signal('top');
+      return;
+    }
+    const name = sandboxName(event);
+    // A proxy that has reloaded has lost its end of the port.
+    if (name === 'prepared' || name === 'proxy-ready') this.#shortcut = ports[0];
+    if (name !== 'prepared') this.#signal('message', event.data, ports[0]);
   }
 
   #signal(...signal: Signal): void {
     if (this.#listener) this.#listener(...signal);
     else if (this.#backlog.length < 8) this.#backlog.push(signal);
+    if (this.#preparation) this.prepare(this.#preparation);
+  }
+
+  prepare(message: unknown): void {
+    const hasSpoken = this.#backlog.some(([name]) => name === 'message');
+    this.#preparation = hasSpoken ? undefined : message;
+    if (hasSpoken) this.post(message);
   }
 
   listen(slot: Element, listener: FrameListener): void {
@@ -68,7 +87,8 @@ export class ProxyFrame {
   }
 
   post(message: unknown): void {
-    this.#element.contentWindow?.postMessage(message, this.url ? this.#origin : '*');
+    if (this.#shortcut) this.#shortcut.postMessage(message);
+    else this.#element.contentWindow?.postMessage(message, this.url ? this.#origin : '*');
   }
 
   park(): void {
@@ -78,6 +98,7 @@ export class ProxyFrame {
   remove(): void {
     this.#listener = undefined;
     removeEventListener('message', this);
+    this.#shortcut?.close();
     this.#element.remove();
   }
 }
@@ -106,6 +127,10 @@ export class Frames {
     } catch {
       // The page forbids it. The same error is reported when a view needs a frame.
     }
+  }
+
+  prepareSpare(message: unknown): void {
+    this.#spare?.prepare(message);
   }
 
   open(url: string | undefined, allow: string, slot: Element, listener: FrameListener): ProxyFrame {

@@ -87,6 +87,7 @@ export class Session {
       reflect: this.owner.reflect,
       viewDocument: engine.viewDocument,
       warmFrame: (url?: string) => this.#frames.warm(url),
+      prepareSpare: (message: unknown) => this.#frames.prepareSpare(message),
       dropSpares: () => Frames.dropSpares(),
       destroyed: () => this.#container.release(() => this.loader.engine !== undefined),
       openFrame: (url: string | undefined, allow: string, slot: Element, listener: FrameListener) =>

@@ -2,7 +2,7 @@
 
 const PREFIX = 'ui/notifications/sandbox-';
 
-type Name = 'proxy-ready' | 'resource-ready' | 'view-started' | 'failed';
+type Name = 'proxy-ready' | 'prepared' | 'resource-ready' | 'view-started' | 'failed';
 
 /** What the element sends, once. The host has already made every decision in it. */
 export interface ViewResource {
@@ -10,6 +10,7 @@ export interface ViewResource {
   policy: string;
   allow: string;
   title: string;
+  size?: [width: number, height: number];
   ownOrigin?: { template: string; identity: string };
 }
 
@@ -22,4 +23,6 @@ export function sandboxName({ data }: MessageEvent<{ method?: unknown } | null>)
 }
 
 export const resourceOf = ({ data }: MessageEvent<{ params: ViewResource }>) => data.params;
+export const originsOf = ({ data }: MessageEvent<{ params: { template: string; identities: string[] } }>) =>
+  data.params;
 export const themeOf = ({ data }: MessageEvent<{ params: { theme: string } }>) => data.params.theme;

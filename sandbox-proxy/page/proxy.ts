@@ -1,7 +1,8 @@
 // The proxy: frames one view under the policy it is given, relays its messages, and says when it is lost.
 
-import { resourceOf, sandboxMessage, sandboxName, themeOf, type ViewResource } from './messages.js';
+import { originsOf, resourceOf, sandboxMessage, sandboxName, themeOf, type ViewResource } from './messages.js';
 import { enforce } from './policy.js';
+import { ViewFrame, noteReady, prepare, takePrepared } from './view-frame.js';
 import { viewOriginFor } from './view-origin.js';
 
 /** How long after a frame's `load` its message may still be on the way. */
@@ -10,15 +11,13 @@ const VIEW_ORIGIN_TIMEOUT_MS = 4000;
 /** The view's last reports often say why it failed, and go by another route. They get this head start. */
 const LAST_WORDS_MS = 100;
 
-const frame = document.createElement('iframe');
+let view: ViewFrame | undefined;
 let pageOrigin: string | undefined;
-let viewOrigin = 'null';
+let hasResource = false;
 /** Held until the copy of this page at the view's origin asks for it. */
 let undelivered: ViewResource | undefined;
 let started = false;
 let failed = false;
-/** Loads of the frame that the view's runtime has not claimed as its own. */
-let strangeLoads = 0;
 
 const targetOf = (peerOrigin = 'null') => (peerOrigin === 'null' ? '*' : peerOrigin);
 
@@ -27,67 +26,89 @@ function toPage(message: unknown, transfer: Transferable[] = []): void {
 }
 
 function toView(message: unknown): void {
-  frame.contentWindow?.postMessage(message, targetOf(viewOrigin));
+  view?.element.contentWindow?.postMessage(message, targetOf(view.origin));
 }
 
 function fail(reason: 'base-uri' | 'view-origin' | 'navigated', detail?: string): void {
   if (!failed) setTimeout(toPage, LAST_WORDS_MS, sandboxMessage('failed', { reason, detail }));
   failed = true;
-  frame.remove();
+  view?.element.remove();
 }
 
 function failIfUndelivered(): void {
-  if (undelivered) fail('view-origin', viewOrigin);
+  if (undelivered) fail('view-origin', view?.origin);
+}
+
+function deliver(): void {
+  toView(sandboxMessage('resource-ready', undelivered));
+  undelivered = undefined;
 }
 
 async function frameView(resource: ViewResource, embedder: string): Promise<void> {
-  const { html, policy, allow, title, ownOrigin } = resource;
-  // The runtime reads its parent's origin from the frame's name.
-  Object.assign(frame, { allow, title, name: origin });
-  frame.sandbox.add('allow-scripts', 'allow-forms');
+  const { html, policy, allow, title, size, ownOrigin } = resource;
+  // Permissions are fixed when a frame loads.
+  view = takePrepared(allow ? undefined : ownOrigin?.identity);
   if (ownOrigin) {
     try {
-      viewOrigin = await viewOriginFor(embedder, ownOrigin.template, ownOrigin.identity);
+      view ??= new ViewFrame(await viewOriginFor(embedder, ownOrigin.template, ownOrigin.identity));
     } catch {
       return fail('view-origin', ownOrigin.template);
     }
     undelivered = resource;
-    strangeLoads--;
     setTimeout(failIfUndelivered, VIEW_ORIGIN_TIMEOUT_MS);
-    enforce(`frame-src ${viewOrigin}`);
-    frame.sandbox.add('allow-same-origin');
-    frame.src = viewOrigin + location.pathname + location.search;
+    enforce(`frame-src ${view.origin}`);
   } else {
     // The view inherits this base. Otherwise it would be the page's full URL, and `#x` links would leave the app.
     document.head.append(Object.assign(document.createElement('base'), { href: 'about:srcdoc' }));
     if (document.baseURI !== 'about:srcdoc') return fail('base-uri');
     // On this document the policy also decides where the view may navigate; the view inherits it.
     enforce(policy);
-    frame.srcdoc = html;
+    view = new ViewFrame();
+    view.element.srcdoc = html;
   }
-  document.body.append(frame);
+  Object.assign(view.element, { allow, title, onload: checkLoad.bind(null, view) });
+  if (size) view.startAt(size);
+  if (view.isReady) deliver();
+  if (!view.element.isConnected) document.body.append(view.element);
+}
+
+function checkLoad(frame: ViewFrame): void {
+  const loads = frame.strangeLoads;
+  setTimeout(() => {
+    failIfUndelivered();
+    if (started && loads > 0 && frame.strangeLoads > 0) fail('navigated');
+  }, GRACE_MS);
 }
 
 /** The runtime says on `lifeline` when its document loads (true) and when it leaves (false). */
-function watchView(lifeline: MessagePort): void {
+function watchView(frame: ViewFrame, lifeline: MessagePort): void {
   // The view has its own copy of the policy by now, so this only stops it going to a frame domain that it declared.
   enforce("frame-src 'none'");
   lifeline.onmessage = ({ data }) => {
-    if (data) strangeLoads--;
+    if (data) frame.strangeLoads--;
     else fail('navigated');
   };
   // Firefox leaves a view in place when its navigation is blocked, so this is the only sign there.
   document.addEventListener('securitypolicyviolation', () => fail('navigated'));
 }
 
-function fromPage(event: MessageEvent): void {
-  // Chromium slows down the reading of a large message until its origin has been read.
-  const sender = event.origin;
+/** A message to this window waits for the page to paint, and passes through the browser's process. A port's does not. */
+function openShortcut(sender: string): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = (event) => fromPage(sender, event);
+  toPage(sandboxMessage('prepared'), [port2]);
+}
+
+function fromPage(sender: string, event: MessageEvent): void {
   if (sender !== (pageOrigin ?? sender)) return;
   const name = sandboxName(event);
-  if (name === 'resource-ready' && !pageOrigin) {
-    pageOrigin = sender;
+  if (name === 'resource-ready' && !hasResource) {
+    [pageOrigin, hasResource] = [sender, true];
     void frameView(resourceOf(event), sender);
+  } else if (name === 'prepare' && !hasResource) {
+    const { template, identities } = originsOf(event);
+    void prepare((pageOrigin = sender), template, identities);
+    openShortcut(sender);
   } else if (name === 'theme') {
     // `light dark` follows the element by itself, unless a test driver or developer tools emulate a preference.
     document.documentElement.style.colorScheme = themeOf(event);
@@ -96,32 +117,26 @@ function fromPage(event: MessageEvent): void {
   }
 }
 
-function fromView(event: MessageEvent): void {
+function fromView(frame: ViewFrame, event: MessageEvent): void {
   const name = sandboxName(event);
   const [port, lifeline] = event.ports;
   if (name === undefined) {
     toPage(event.data);
   } else if (name === 'proxy-ready' && undelivered) {
-    toView(sandboxMessage('resource-ready', undelivered));
-    undelivered = undefined;
+    deliver();
   } else if (name === 'view-started' && !started && port && lifeline) {
     started = true;
-    watchView(lifeline);
-    toPage(sandboxMessage('view-started', { origin: viewOrigin }), [port]);
+    watchView(frame, lifeline);
+    toPage(sandboxMessage('view-started', { origin: frame.origin }), [port]);
   }
 }
 
 export function runProxy(): void {
   onmessage = (event) => {
-    if (event.source === parent) fromPage(event);
-    else if (event.source && event.source === frame.contentWindow && event.origin === viewOrigin) fromView(event);
-  };
-  frame.onload = () => {
-    const loads = ++strangeLoads;
-    setTimeout(() => {
-      failIfUndelivered();
-      if (started && loads > 0 && strangeLoads > 0) fail('navigated');
-    }, GRACE_MS);
+    // Chromium slows down the reading of a large message until its origin has been read.
+    if (event.source === parent) fromPage(event.origin, event);
+    else if (view?.sent(event)) fromView(view, event);
+    else noteReady(event);
   };
   toPage(sandboxMessage('proxy-ready'));
 }

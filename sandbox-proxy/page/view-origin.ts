@@ -33,12 +33,12 @@ export function becomeView(proxyOrigin: string): void {
     onmessage = null;
     const { html, policy } = resourceOf(event);
     enforce(policy);
-    // Path routers expect to start at the root.
-    history.replaceState(null, '', `${origin}/`);
     // The value of a `javascript:` URL becomes a new document with this one's origin, URL and policy.
     // `document.write` would do as much, but loses the line numbers of the app's scripts.
     Object.assign(window, { html });
     location.replace('javascript:html');
   };
+  // Path routers expect to start at the root.
+  history.replaceState(null, '', `${origin}/`);
   parent.postMessage(sandboxMessage('proxy-ready'), proxyOrigin);
 }

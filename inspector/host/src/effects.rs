@@ -95,6 +95,7 @@ pub(crate) enum Timer {
     SlowCallbacks,
     CheckSchemas,
     OpenFrame(Id),
+    RemoveFrame(Id),
     /// The view's present stage has taken too long.
     Stalled(Id),
     /// The view is loading in its own process, so now is the time for slow work that it will need.

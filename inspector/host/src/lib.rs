@@ -26,5 +26,5 @@ pub mod view;
 
 pub use io::{Environment, Failure, FrameEvent, Id, Input, Intent, Millis, Output, Service, Source};
 pub use json::Json;
-pub use machine::{Callbacks, Draft, Editor, Host, ModelPart, Status};
+pub use machine::{Callbacks, Draft, Editor, Host, ModelPart, Status, proxy_message};
 pub use settings::{DisplayMode, Setting};

@@ -16,6 +16,8 @@ pub const TOOLS: usize = 10_000;
 pub const LIST_PAGES: usize = 1_000;
 pub const CSP_ENTRIES: usize = 500;
 pub const LIVE_VIEWS: usize = 24;
+/// View origins that a spare proxy loads ahead.
+pub const PREPARED_ORIGINS: usize = 4;
 pub const TURNS: usize = 1_000;
 pub const PROMPTS_PER_VIEW: usize = 8;
 pub const FILES_PER_DOWNLOAD: usize = 20;

@@ -30,6 +30,9 @@ extern "C" {
     /// Has a spare proxy load, out of sight.
     #[wasm_bindgen(method, js_name = warmFrame)]
     pub fn warm_frame(this: &Bridge, url: Option<&str>);
+    /// Has the spare proxy, if there is one, load the origins that this message names.
+    #[wasm_bindgen(method, js_name = prepareSpare)]
+    pub fn prepare_spare(this: &Bridge, message: &JsValue);
     #[wasm_bindgen(method, js_name = dropSpares)]
     pub fn drop_spares(this: &Bridge);
     /// Yew has finished with the container.

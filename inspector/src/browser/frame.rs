@@ -3,7 +3,7 @@
 use super::bridge::{Bridge, ProxyFrame};
 use gloo::events::EventListener;
 use js_sys::Array;
-use mcp_host::{FrameEvent, Json, object};
+use mcp_host::{FrameEvent, Json};
 use std::cell::RefCell;
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
@@ -56,13 +56,6 @@ impl Frame {
         resizes.observe(slot);
         intersections.observe(slot);
         Ok(Frame { proxy, port, resizes, intersections, _signals: signals, _observed: observed })
-    }
-
-    pub fn load(&self, params: &Json) {
-        self.proxy.post(
-            object! { "jsonrpc" => "2.0", "method" => "ui/notifications/sandbox-resource-ready", "params" => params }
-                .js(),
-        );
     }
 
     pub fn tell_proxy(&self, message: &Json) {

@@ -110,7 +110,8 @@ impl Runtime {
             Output::Mount { view, url, allow } => self.mounts.borrow_mut().push(Mount { view, url, allow }),
             Output::Load { view, params, runtime } => {
                 let html = self.bridge.view_document(params.get("html").js(), runtime.js());
-                frame(view).for_each(|frame| frame.load(&params.with("html", html.clone().into())));
+                let message = mcp_host::proxy_message("resource-ready", params.with("html", html.into()));
+                frame(view).for_each(|frame| frame.tell_proxy(&message));
             }
             Output::TellProxy { view, message } => frame(view).for_each(|frame| frame.tell_proxy(&message)),
             Output::Post { view, item } => frame(view).for_each(|frame| frame.post(&item)),
@@ -162,6 +163,9 @@ impl Runtime {
 
     /// The UI now shows the host's state: new slots can take their frames, and promises can resolve.
     pub fn rendered(&self) {
+        if self.renders.get() == 0 && self.host().is_view_starting() {
+            self.prepare_spare();
+        }
         self.renders.set(self.renders.get().wrapping_add(u32::from(!self.is_draining.get())));
         for mount in self.mounts.take() {
             self.mount(mount);
@@ -177,7 +181,13 @@ impl Runtime {
             self.needs_spare.set(false);
             let url = self.host().sandbox.proxy_url.clone();
             self.bridge.warm_frame(url.as_deref());
+            self.prepare_spare();
         }
+    }
+
+    fn prepare_spare(&self) {
+        let message = self.host().spare_preparation();
+        message.into_iter().for_each(|message| self.bridge.prepare_spare(message.js()));
     }
 
     fn mount(&self, mount: Mount) {
@@ -196,7 +206,12 @@ impl Runtime {
             &mount.allow,
             Rc::new(move |events| feed((view, events))),
         ) {
-            Ok(frame) => self.frames.borrow_mut().push((view, Rc::new(frame))),
+            Ok(frame) => {
+                self.frames.borrow_mut().push((view, Rc::new(frame)));
+                // The view may start before the next frame is drawn, and should know its size from the first.
+                let (width, height) = (slot.client_width() as u32, slot.client_height() as u32);
+                self.dispatch(Input::Frame(view, FrameEvent::Resized { width, height }));
+            }
             Err(thrown) => self.dispatch(Input::Frame(view, FrameEvent::Refused(failure_of(thrown).message))),
         }
         self.needs_spare.set(true);

@@ -24,11 +24,12 @@ mod widgets;
 
 pub use shells::Shells;
 
+use gloo::timers::callback::Timeout;
 use mcp_host::trace::Sequence;
 use mcp_host::{Host, Id, Intent, Setting};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use widgets::Tab;
+use widgets::{Tab, when};
 use yew::prelude::*;
 
 #[derive(Clone, Properties)]
@@ -62,7 +63,20 @@ pub enum Change {
     Show(Option<Panel>),
     ShowMessage(Sequence),
     Fold(Panel),
+    DrawMore,
 }
+
+/// An element that opens with a view is drawn in steps, and the sandbox starts the view between them.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+enum Drawn {
+    #[default]
+    Nothing,
+    Conversation,
+    Everything,
+}
+
+/// The longest that the panels wait for the first view.
+const PANELS_WAIT_MS: u32 = 150;
 
 /// What every part of the UI is drawn from.
 pub struct Ui<'a> {
@@ -114,6 +128,8 @@ impl Ui<'_> {
 
 #[derive(Default)]
 pub struct Root {
+    drawn: Cell<Drawn>,
+    next_step: Option<Timeout>,
     /// The tab of the right-hand panel.
     inspecting: Panel,
     /// The panel that covers the conversation in a narrow box.
@@ -139,6 +155,11 @@ impl Component for Root {
     fn update(&mut self, _: &Context<Self>, change: Change) -> bool {
         match change {
             Change::Host => {}
+            Change::DrawMore => {
+                self.next_step = None;
+                self.drawn
+                    .update(|drawn| if drawn == Drawn::Nothing { Drawn::Conversation } else { Drawn::Everything });
+            }
             Change::Show(panel) => self.show(panel),
             Change::ShowMessage(sequence) => {
                 self.message = (sequence, self.message.1 + 1);
@@ -153,6 +174,13 @@ impl Component for Root {
     fn view(&self, context: &Context<Self>) -> Html {
         let props = context.props();
         let ui = &Ui { host: &props.host.borrow(), props, change: context.link().callback(|change| change) };
+        if !ui.host.is_view_starting() {
+            self.drawn.set(Drawn::Everything);
+        }
+        if self.drawn.get() == Drawn::Nothing {
+            return Html::default();
+        }
+        let has_panels = self.drawn.get() == Drawn::Everything;
         let is_full = ui.chrome() == "full";
         let covering = match self.covering.filter(|_| is_full) {
             None => "conversation",
@@ -171,12 +199,12 @@ impl Component for Root {
                 if is_full {
                     {toolbar::toolbar(ui, !self.are_controls_folded, !self.is_inspector_folded)}
                     <div class={classes!("panel", "controls", self.are_controls_folded.then_some("folded"))} part="controls" role="group" aria-label="Controls">
-                        {controls::controls(ui)}
+                        {when(has_panels, &|| controls::controls(ui))}
                     </div>
                 }
                 {conversation::stage(ui)}
                 if is_full {
-                    {self.inspector(ui)}
+                    {self.inspector(ui, has_panels)}
                     {self.tabs(ui, "switcher", self.covering, &[None, Some(Panel::Controls), Some(Panel::Findings), Some(Panel::Trace), Some(Panel::Model)])}
                 }
             </div>
@@ -184,6 +212,11 @@ impl Component for Root {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        if self.drawn.get() != Drawn::Everything && self.next_step.is_none() {
+            let wait = if self.drawn.get() == Drawn::Nothing { 0 } else { PANELS_WAIT_MS };
+            let link = context.link().clone();
+            self.next_step = Some(Timeout::new(wait, move || link.send_message(Change::DrawMore)));
+        }
         let turns = {
             let host = context.props().host.borrow();
             let mut shown = host.turns.iter().filter(|turn| !turn.retired).map(|turn| turn.id);
@@ -212,8 +245,9 @@ impl Root {
         }
     }
 
-    fn inspector(&self, ui: &Ui) -> Html {
+    fn inspector(&self, ui: &Ui, has_body: bool) -> Html {
         let body = match self.inspecting {
+            _ if !has_body => Html::default(),
             Panel::Trace => trace::trace(ui, self.message),
             Panel::Model => model::model_view(ui),
             _ => findings::panel(ui),

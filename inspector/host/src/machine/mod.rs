@@ -18,6 +18,7 @@ mod loading;
 mod model;
 mod observations;
 mod openai;
+mod origins;
 mod portability;
 mod proxy;
 mod report;
@@ -32,6 +33,7 @@ mod violations;
 
 pub use editor::{Draft, Editor};
 pub use model::ModelPart;
+pub use proxy::proxy_message;
 pub use report::Status;
 
 use crate::catalog::App;
@@ -89,6 +91,8 @@ pub struct Host {
     schema_checks: Vec<schemas::SchemaCheck>,
     /// The HTML last seen under each URI.
     seen_html: Vec<(String, Json)>,
+    /// The identities of the latest views' origins, the newest first.
+    recent_origins: Vec<String>,
     /// Every key that view state may be stored under, for Reset.
     state_keys: Vec<String>,
     announced: report::Announced,
@@ -119,6 +123,7 @@ impl Host {
             hangs: Default::default(),
             schema_checks: Vec::new(),
             seen_html: Vec::new(),
+            recent_origins: Vec::new(),
             state_keys: Vec::new(),
             announced: Default::default(),
             effects: Effects::default(),
@@ -211,6 +216,7 @@ impl Host {
             Timer::SlowCallbacks => self.effects.report_slow_callbacks(),
             Timer::CheckSchemas => self.start_schema_checks(),
             Timer::OpenFrame(view) => self.open_frame(view),
+            Timer::RemoveFrame(view) => self.effects.outputs.push(Output::Unmount(view)),
             Timer::Stalled(view) => self.stalled(view),
             Timer::Prepare(view) => _ = (self.time_zone(), self.call_of(view).map(Call::result_text)),
             Timer::Deliver(view) => self.deliver(view),

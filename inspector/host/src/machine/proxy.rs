@@ -12,6 +12,11 @@ use crate::{FrameEvent, Id, Millis, Output, Setting, limits, object};
 /// A proxy announces itself before its frame fires `load`, so little more is needed after that.
 const GRACE_AFTER_LOAD: Millis = 2_000;
 
+/// A message for a proxy itself, which it does not relay.
+pub fn proxy_message(name: &str, params: Json) -> Json {
+    object! { "jsonrpc" => "2.0", "method" => format!("ui/notifications/sandbox-{name}"), "params" => params }
+}
+
 impl Host {
     pub(super) fn frame_event(&mut self, id: Id, event: FrameEvent) {
         let Some(view) = self.views.find_mut(id).filter(|view| view.state.mounted) else { return };
@@ -29,7 +34,7 @@ impl Host {
             }
             FrameEvent::Loaded => {}
             FrameEvent::Refused(cause) => self.abandon(id, Code::SandboxBlocked, &[&cause]),
-            FrameEvent::FromProxy(message) => self.proxy_message(id, &message),
+            FrameEvent::FromProxy(message) => self.heard_proxy(id, &message),
             FrameEvent::FromView(item) => self.view_item(id, &item),
             FrameEvent::PostedToTop => self.effects.raise(view.scope(), Code::MessageMisdirected, &["window.top"]),
             // A frame that is hidden keeps the size it had.
@@ -42,7 +47,7 @@ impl Host {
         }
     }
 
-    fn proxy_message(&mut self, id: Id, message: &Json) {
+    fn heard_proxy(&mut self, id: Id, message: &Json) {
         let (method, params) = (message.get("method").string(), message.get("params"));
         let Some(event) = method.strip_prefix("ui/notifications/sandbox-") else {
             return match message.serialize() {
@@ -89,9 +94,7 @@ impl Host {
             .is_some_and(|view| view.state.mounted && view.state.proxy_is_dark.replace(dark) != Some(dark))
         {
             let params = object! { "theme" => if dark { "dark" } else { "light" } };
-            let message =
-                object! { "jsonrpc" => "2.0", "method" => "ui/notifications/sandbox-theme", "params" => params };
-            self.effects.outputs.push(Output::TellProxy { view: id, message });
+            self.effects.outputs.push(Output::TellProxy { view: id, message: proxy_message("theme", params) });
         }
     }
 
@@ -101,19 +104,17 @@ impl Host {
         self.effects.after(0, Timer::Prepare(id));
         let runtime = object! { "openai" => self.seed_openai(id).map(|globals| object! { "globals" => globals }) };
         let title = self.call_of(id).map(|call| call.tool.title()).unwrap_or_default();
+        let own_origin = self.claim_origin(id);
         let Some(view) = self.views.find_mut(id) else { return };
         view.reach(&mut self.effects, Stage::Script);
         self.effects.after(limits::SILENCE, Timer::Stalled(id));
         let ui = view.state.resource.ui();
-        // Views of one app share an origin only if they share a policy, since each can script the others.
-        let place = ui.get("domain").text().unwrap_or(view.state.uri.clone());
-        let identity =
-            [self.settings.get(Setting::ServerUrl), &self.app.name, &place, &view.state.policy.text].join("\n");
         let params = object! {
             "policy" => &view.state.policy.text,
             "allow" => allow_attribute(&ui, &view.profile),
             "title" => title,
-            "ownOrigin" => self.sandbox.template.as_ref().map(|template| object! { "template" => template, "identity" => identity }),
+            "size" => view.state.frame_size.map(|(width, height)| Json::from_iter([width, height])),
+            "ownOrigin" => own_origin,
         };
         let traced = params.with("html", format!("({} characters)", view.state.html_size).into());
         self.effects.record(

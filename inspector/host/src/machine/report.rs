@@ -111,7 +111,14 @@ impl Host {
     pub fn outline(&self) -> u64 {
         let mut hash = fnv::FnvHasher::default();
         for View { id, state, .. } in self.views.iter() {
-            (id, state.sizer.height, state.mode as u8, state.stage as u8, state.failure.is_some(), state.closing)
+            (
+                id,
+                state.sizer.height,
+                state.mode as u8,
+                state.stage.clamp(Stage::Handshake, Stage::Result) as u8,
+                state.failure.is_some(),
+                state.closing,
+            )
                 .hash(&mut hash);
         }
         let open_calls = self.calls.iter().filter(|call| call.is_open()).count();
@@ -121,7 +128,7 @@ impl Host {
         hash.finish()
     }
 
-    pub(super) fn is_view_starting(&self) -> bool {
+    pub fn is_view_starting(&self) -> bool {
         self.current_views()
             .any(|view| view.state.mounted && view.state.failure.is_none() && view.state.stage < Stage::Input)
     }

@@ -4,9 +4,12 @@ use super::Host;
 use crate::conversation::{Body, Turn};
 use crate::effects::{Purpose, Timer};
 use crate::findings::{Code, Scope};
-use crate::view::View;
-use crate::{Failure, Id, Output, limits, object};
+use crate::view::{Handshake, View};
+use crate::{Failure, Id, Millis, Output, limits, object};
 use std::rc::Rc;
+
+/// Removing a frame takes the thread that the next view is starting on, so a retired one stays this much longer.
+const LINGER: Millis = 100;
 
 impl Host {
     /// Asks the view to tear down, and removes it once it has answered or had long enough.
@@ -53,13 +56,18 @@ impl Host {
         for job in self.effects.jobs.ids(&|job| is_for_view(&job.purpose)) {
             self.effects.after(limits::TEARDOWN_WAIT, Timer::Abort(job));
         }
+        let is_being_replaced = self.is_view_starting() && !self.hangs.needs_restart;
         let Some(view) = self.views.find_mut(id).filter(|view| view.state.mounted) else { return };
         while let Some((asker, _)) = view.state.open.first() {
             view.answer(&mut self.effects, *asker, Err(Failure::new(Failure::DENIED, "The view is being closed")));
         }
         view.state.mounted = false;
         view.state.tools.listed.clear();
-        self.effects.outputs.push(Output::Unmount(id));
+        if is_being_replaced && view.state.closing && view.state.handshake == Handshake::Done {
+            self.effects.after(LINGER, Timer::RemoveFrame(id));
+        } else {
+            self.effects.outputs.push(Output::Unmount(id));
+        }
         for job in self.effects.jobs.ids(&|job| job.answerer == Some(id)) {
             self.job_finished(job, Some(id), Err(Failure::new(Failure::INTERNAL, "the view has closed")));
         }

@@ -1,0 +1,75 @@
+// The frame that holds a view, and the frames that a spare proxy loads at the origins it expects to need.
+
+import { viewOriginFor } from './view-origin.js';
+
+/** How long the element's word on the size stands, if this window is never resized to it. */
+const SIZE_LAG_MS = 500;
+const TIDY_MS = 100;
+
+export class ViewFrame {
+  // The runtime reads its parent's origin from the frame's name.
+  readonly element = Object.assign(document.createElement('iframe'), { name: window.origin });
+  /** Loads of the frame that the view's runtime has not claimed as its own. */
+  strangeLoads = 0;
+  /** The copy of this page at the view's origin has asked for its HTML. */
+  isReady = false;
+
+  constructor(readonly origin = 'null') {
+    this.element.sandbox.add('allow-scripts', 'allow-forms');
+    this.element.addEventListener('load', () => this.strangeLoads++);
+    if (origin === 'null') return;
+    this.strangeLoads--;
+    this.element.sandbox.add('allow-same-origin');
+    this.element.src = origin + location.pathname + location.search;
+  }
+
+  sent(event: MessageEvent): boolean {
+    return event.source !== null && event.source === this.element.contentWindow && event.origin === this.origin;
+  }
+
+  /** This window hears of its size some milliseconds after the page has laid it out, which a quick view would see. */
+  startAt([width, height]: [number, number]): void {
+    const { style } = this.element;
+    Object.assign(style, { width: `${width}px`, height: `${height}px` });
+    onresize = () => (style.cssText = '');
+    setTimeout(onresize, SIZE_LAG_MS);
+  }
+}
+
+/** By identity. They wait in a closed shadow root, where neither a selector nor `parent.frames` finds them. */
+const waiting = new Map<string, ViewFrame>();
+const garage = document.createElement('div');
+const garageRoot = garage.attachShadow({ mode: 'closed' });
+let isTaken = false;
+
+/** Loads one at a time, since a running view shares this thread. A failure is reported when a view needs the frame. */
+export async function prepare(pageOrigin: string, template: string, identities: string[]): Promise<void> {
+  garage.style.visibility = 'hidden';
+  if (!garage.isConnected) document.documentElement.append(garage);
+  for (const identity of identities) {
+    const viewOrigin = await viewOriginFor(pageOrigin, template, identity).catch(() => undefined);
+    if (isTaken || !viewOrigin) return;
+    if (waiting.has(identity)) continue;
+    const frame = new ViewFrame(viewOrigin);
+    waiting.set(identity, frame);
+    garageRoot.append(frame.element);
+    await new Promise((resolve) => frame.element.addEventListener('load', resolve));
+  }
+}
+
+export function noteReady(event: MessageEvent): void {
+  for (const frame of waiting.values()) frame.isReady ||= frame.sent(event);
+}
+
+/** The frame for this identity, unless it loaded and never spoke. */
+export function takePrepared(identity: string | undefined): ViewFrame | undefined {
+  const frame = identity === undefined ? undefined : waiting.get(identity);
+  const usable = frame && (frame.isReady || frame.strangeLoads < 0) ? frame : undefined;
+  if (usable) document.body.moveBefore(usable.element, null);
+  isTaken = true;
+  // The policy that comes next would report a frame that is still loading. The rest can go once the view is running.
+  for (const other of waiting.values()) if (other !== usable && !other.isReady) other.element.remove();
+  waiting.clear();
+  setTimeout(() => garage.remove(), TIDY_MS);
+  return usable;
+}
