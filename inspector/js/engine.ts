@@ -5,6 +5,7 @@ import styles from './generated/styles.txt';
 
 export { viewDocument } from '../../sandbox-proxy/runtime/document.js';
 export { adaptClient } from './client.js';
+export { sendInParts } from './parts.js';
 export { validate } from './validate.js';
 export { Inspector, __wbg_reset_state as reset };
 

@@ -82,6 +82,7 @@ export class Session {
         const tag = Object.prototype.toString.call(result);
         return result instanceof Object && !Array.isArray(result) && tag !== '[object Object]' ? tag : result;
       },
+      sendInParts: engine.sendInParts,
       validate: engine.validate,
       setShellStyles: engine.setShellStyles,
       reflect: this.owner.reflect,

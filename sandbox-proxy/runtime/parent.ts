@@ -9,7 +9,7 @@ const INSPECT_LIMIT = 16_384;
 /** What a cross-origin window shows, and `document`, which it refuses. */
 const FORWARDED = ['window', 'self', 'frames', 'length', 'parent', 'top', 'closed', 'location', 'document'] as const;
 
-const { parse, stringify } = JSON;
+const { stringify } = JSON;
 const parentOrigin = window.name;
 
 /** Set by whoever needs to see what the app posts. */
@@ -77,8 +77,7 @@ export function replaceParent(): void {
     if (event.source === realParent) fromParent(event);
   });
   // Each arrives in a task of its own, so the app's microtasks run between messages as they usually do.
-  handlers.message = (text) => {
-    const data = parse(text) as { id?: unknown };
+  handlers.message = (data) => {
     const deliver = () => dispatchEvent(fromParent(new MessageEvent('message', { data, origin: parentOrigin })));
     if (data.id === undefined) watchSwallowedErrors(deliver);
     else deliver();

@@ -14,6 +14,8 @@ use crate::notices;
 use crate::programs::{Run, cargo, tool};
 use crate::setup::{self, WASM_TARGET};
 
+/// Static data follows the stack, and an address below 1 MiB takes a byte less to write.
+const SMALLER_STACK: &str = "-Clink-arg=-zstack-size=786432";
 const GENERATED: &str = "inspector/js/generated";
 const INLINED_SOURCES: [&str; 4] =
     ["sandbox-proxy/page", "sandbox-proxy/runtime", "inspector/js/schema-worker.ts", "inspector/src/ui/styles"];
@@ -117,7 +119,7 @@ fn compile_wasm(mode: Mode) -> Result<PathBuf> {
     setup::wasm_target()?;
     let profile = if mode.dev { "wasm-dev" } else { "wasm" };
     cargo(&format!("build --package mcp-inspector --target {WASM_TARGET} --profile {profile}"))
-        .env("CARGO_ENCODED_RUSTFLAGS", path_remappings().join("\x1f"))
+        .env("CARGO_ENCODED_RUSTFLAGS", [path_remappings(), vec![SMALLER_STACK.into()]].concat().join("\x1f"))
         .run()?;
     let metadata: Value = serde_json::from_str(&cargo("metadata --format-version 1 --no-deps").read()?)?;
     let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
@@ -160,7 +162,8 @@ fn bind_wasm(module: &Path, mode: Mode, out: &Path) -> Result<()> {
         return Ok(());
     }
     let bound = out.join("mcp_inspector_bg.wasm");
-    tool("wasm-opt", "-Oz --flatten --rereloop -Oz -Oz").arg(&bound).arg("-o").arg(&bound).run()
+    // A browser compiles each function whole, on first use, so code that seldom runs is not merged into its caller.
+    tool("wasm-opt", "--one-caller-inline-max-function-size=20 -Oz --flatten --rereloop -Oz -Oz").arg(&bound).arg("-o").arg(&bound).run()
 }
 
 fn bundles(out: &Path) -> Result<()> {

@@ -40,6 +40,8 @@ pub enum Input {
     Frame(Id, FrameEvent),
     /// The one answer to an [`Output::Start`].
     Finished(Id, Result<Json, Failure>),
+    /// Just before a job's answer: its JSON text, which the view that `Host::reader_of` names holds already.
+    SentAhead(Id, Json),
     Progress(Id, Json),
     Intent(Intent),
     /// The time given by `Host::next_wake` has come.

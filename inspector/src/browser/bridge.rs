@@ -3,7 +3,7 @@
 use js_sys::{Function, Promise, Reflect};
 use mcp_host::{Failure, Json, object};
 use wasm_bindgen::prelude::*;
-use web_sys::Element;
+use web_sys::{Element, MessagePort};
 
 #[wasm_bindgen]
 extern "C" {
@@ -19,6 +19,9 @@ extern "C" {
     /// Calls one of the embedder's callbacks. A throw rejects.
     #[wasm_bindgen(method)]
     pub fn invoke(this: &Bridge, callback: &str, argument: &JsValue, context: &JsValue) -> Promise;
+    /// Gives the result's JSON text if it has all gone to the view.
+    #[wasm_bindgen(method, js_name = sendInParts)]
+    pub fn send_in_parts(this: &Bridge, port: &MessagePort, result: &JsValue, limit: usize) -> JsValue;
     #[wasm_bindgen(method)]
     pub fn validate(this: &Bridge, check: &JsValue) -> Promise;
     #[wasm_bindgen(method)]

@@ -69,6 +69,10 @@ impl Frame {
         }
     }
 
+    pub fn port(&self) -> Option<MessagePort> {
+        self.port.borrow().as_ref().map(|open| open.port.clone())
+    }
+
     pub fn park(&self) {
         self.proxy.park();
     }

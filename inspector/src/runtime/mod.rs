@@ -102,10 +102,12 @@ impl Runtime {
         }
     }
 
+    fn frame(&self, view: Id) -> Option<Rc<Frame>> {
+        self.frames.borrow().iter().find(|(id, _)| *id == view).map(|(_, frame)| frame.clone())
+    }
+
     fn perform(&self, output: Output) {
-        let frame = |view: Id| {
-            self.frames.borrow().iter().find(|(id, _)| *id == view).map(|(_, frame)| frame.clone()).into_iter()
-        };
+        let frame = |view| self.frame(view).into_iter();
         match output {
             Output::Mount { view, url, allow } => self.mounts.borrow_mut().push(Mount { view, url, allow }),
             Output::Load { view, params, runtime } => {

@@ -6,15 +6,17 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use yew::Callback;
 
-/// How long the trace and the counts may lag.
-const LAG_MS: u32 = 200;
+/// The trace and the counts catch up after a pause in the traffic this long, or after a few such spans without one.
+const PAUSE_MS: u32 = 50;
+const MOST_SPANS: u32 = 5;
 
 #[derive(Default)]
 pub struct Redraws {
     redraw: OnceCell<Callback<()>>,
     outline: Cell<u64>,
     next_frame: RefCell<Option<AnimationFrame>>,
-    after_lag: RefCell<Option<Timeout>>,
+    after_pause: RefCell<Option<Timeout>>,
+    has_traffic: Cell<bool>,
 }
 
 impl Redraws {
@@ -24,18 +26,31 @@ impl Redraws {
 
     pub fn now(&self) {
         self.next_frame.take();
-        self.after_lag.take();
+        self.after_pause.take();
         self.redraw.get().into_iter().for_each(|redraw| redraw.emit(()));
     }
 
     /// In the next frame if the host's outline has changed, and otherwise a little later.
     pub fn soon(self: &Rc<Self>, outline: u64) {
-        let this = Rc::downgrade(self);
-        let redraw = move || this.upgrade().into_iter().for_each(|redraws| redraws.now());
         if self.outline.replace(outline) != outline {
-            self.next_frame.borrow_mut().get_or_insert_with(|| request_animation_frame(move |_| redraw()));
+            let this = Rc::downgrade(self);
+            let redraw = move |_| this.upgrade().into_iter().for_each(|redraws| redraws.now());
+            self.next_frame.borrow_mut().get_or_insert_with(|| request_animation_frame(redraw));
+        } else if self.after_pause.borrow().is_some() {
+            self.has_traffic.set(true);
         } else {
-            self.after_lag.borrow_mut().get_or_insert_with(|| Timeout::new(LAG_MS, redraw));
+            self.await_pause(MOST_SPANS);
         }
+    }
+
+    fn await_pause(self: &Rc<Self>, spans: u32) {
+        self.has_traffic.set(false);
+        let this = Rc::downgrade(self);
+        let check = move || match this.upgrade() {
+            Some(redraws) if spans > 1 && redraws.has_traffic.get() => redraws.await_pause(spans - 1),
+            Some(redraws) => redraws.now(),
+            None => {}
+        };
+        self.after_pause.replace(Some(Timeout::new(PAUSE_MS, check)));
     }
 }

@@ -4,7 +4,7 @@ use super::Runtime;
 use crate::browser::{self, failure_of, files};
 use js_sys::{Function, Promise};
 use mcp_host::json::Builder;
-use mcp_host::{Id, Input, Json, Service};
+use mcp_host::{Id, Input, Json, Service, limits};
 use std::cell::RefCell;
 use std::rc::Weak;
 use wasm_bindgen::prelude::*;
@@ -87,12 +87,19 @@ impl Runtime {
         self.finish_with(job, self.bridge.invoke(callback, argument.js(), context.js()));
     }
 
+    fn send_ahead(&self, job: Id, result: &JsValue) -> Option<()> {
+        let reader = self.host().reader_of(job)?;
+        let text = Json::from(self.bridge.send_in_parts(&self.frame(reader)?.port()?, result, limits::CHARACTERS));
+        text.is_string().then(|| self.inputs.borrow_mut().push_back(Input::SentAhead(job, text)))
+    }
+
     fn finish_with(&self, job: Id, promise: Promise) {
         let this = self.this.clone();
         spawn_local(async move {
             let outcome = JsFuture::from(promise).await;
             if let Some(runtime) = this.upgrade() {
                 runtime.services.take(job);
+                outcome.iter().for_each(|result| _ = runtime.send_ahead(job, result));
                 runtime.dispatch(Input::Finished(job, outcome.map(Json::from).map_err(failure_of)));
             }
         });

@@ -1,5 +1,6 @@
 //! MCP content blocks as a person sees them. All of it is untrusted: text stays text, and nothing is fetched.
 
+use super::memo::memo;
 use super::widgets::{list, text, when, wrap};
 use mcp_host::Json;
 use mcp_host::findings::size_text;
@@ -9,33 +10,8 @@ const LONGEST_TEXT: usize = 20_000;
 const MOST_BLOCKS: usize = 100;
 
 pub fn blocks(content: &Json) -> Html {
-    html! { <Blocks content={content.clone()} /> }
-}
-
-#[derive(Properties)]
-struct Props {
-    content: Json,
-}
-
-impl PartialEq for Props {
-    fn eq(&self, other: &Self) -> bool {
-        self.content.is_same(&other.content)
-    }
-}
-
-/// A component, so that a large image is not looked at again on every render.
-struct Blocks;
-
-impl Component for Blocks {
-    type Message = ();
-    type Properties = Props;
-
-    fn create(_: &Context<Self>) -> Self {
-        Blocks
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        let content = &context.props().content;
+    let content = content.clone();
+    memo(vec![content.clone()], move || {
         let count = if content.is_array() { content.len() } else { 0 };
         let more =
             || text("p", "hint", &format!("{} more blocks are in the trace.", count.saturating_sub(MOST_BLOCKS)));
@@ -43,7 +19,7 @@ impl Component for Blocks {
             list((0..count.min(MOST_BLOCKS)).map(|index| block(&content.at(index))).collect()),
             when(count > MOST_BLOCKS, &more),
         ])
-    }
+    })
 }
 
 fn block(block: &Json) -> Html {

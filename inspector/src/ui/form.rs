@@ -1,6 +1,7 @@
 //! The input form that is generated from a tool's schema.
 
 use super::Ui;
+use super::memo::memo;
 use super::widgets::{field, holding, list, select, text, value_of, when, wrap};
 use mcp_host::catalog::Tool;
 use mcp_host::json::SyntaxError;
@@ -14,19 +15,20 @@ const LONGEST_VALUE: usize = 20_000;
 
 pub fn form(ui: &Ui, tool: &Tool) -> Html {
     let input = &ui.host.editor.input;
-    let props = Props {
+    let form = Form {
         schema: tool.definition.get("inputSchema"),
         value: input.value.clone(),
         typed: input.fields.clone(),
         is_locked: input.error.is_some(),
         send: ui.props.send.clone(),
     };
-    // A new key for each selection, so nothing half typed carries over to another tool.
-    list(vec![html! { <Form key={ui.host.editor.revision} ..props /> }])
+    let revision = ui.host.editor.revision;
+    let mut inputs = vec![revision.into(), form.schema.clone(), form.value.clone(), form.is_locked.into()];
+    inputs.extend(form.typed.iter().flat_map(|(name, text, _)| [name.into(), text.into()]));
+    memo(inputs, move || list(vec![fieldset(&form, revision)]))
 }
 
-#[derive(Properties)]
-struct Props {
+struct Form {
     schema: Json,
     value: Json,
     typed: Vec<(String, String, Option<SyntaxError>)>,
@@ -35,37 +37,16 @@ struct Props {
     send: Callback<Intent>,
 }
 
-impl PartialEq for Props {
-    fn eq(&self, other: &Self) -> bool {
-        self.schema.is_same(&other.schema)
-            && self.value.is_same(&other.value)
-            && (self.is_locked, &self.typed) == (other.is_locked, &other.typed)
-    }
-}
-
-struct Form;
-
-impl Component for Form {
-    type Message = ();
-    type Properties = Props;
-
-    fn create(_: &Context<Self>) -> Self {
-        Form
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        let props = context.props();
-        let properties = props.schema.get("properties").entries();
-        let fields = properties
-            .iter()
-            .take(MOST_FIELDS)
-            .map(|(name, schema)| property(props, name, &resolve(&props.schema, schema)));
-        html! {
-            <fieldset class="form" disabled={props.is_locked} aria-label="Input">
-                {list(fields.collect())}
-                {when(properties.len() > MOST_FIELDS, &|| text("p", "hint", "The other fields can be set in the JSON."))}
-            </fieldset>
-        }
+/// It has a new key for each selection, so nothing half typed carries over to another tool.
+fn fieldset(form: &Form, key: u32) -> Html {
+    let properties = form.schema.get("properties").entries();
+    let fields =
+        properties.iter().take(MOST_FIELDS).map(|(name, schema)| property(form, name, &resolve(&form.schema, schema)));
+    html! {
+        <fieldset {key} class="form" disabled={form.is_locked} aria-label="Input">
+            {list(fields.collect())}
+            {when(properties.len() > MOST_FIELDS, &|| text("p", "hint", "The other fields can be set in the JSON."))}
+        </fieldset>
     }
 }
 
@@ -93,20 +74,20 @@ fn resolve(root: &Json, schema: &Json) -> Json {
     Json::from(target).merged(&schema)
 }
 
-fn property(props: &Props, name: &str, schema: &Json) -> Html {
-    let value = props.value.get(name);
+fn property(form: &Form, name: &str, schema: &Json) -> Html {
+    let value = form.value.get(name);
     let kind = schema
         .get("type")
         .text()
         .or(schema.get("type").strings().into_iter().find(|kind| kind != "null"))
         .unwrap_or_default();
-    let label = format!("{name}{}", if props.schema.get("required").includes(name) { " *" } else { "" });
+    let label = format!("{name}{}", if form.schema.get("required").includes(name) { " *" } else { "" });
     let set = {
         let name = name.to_owned();
-        props.send.reform(move |value| Intent::EditArgument(name.clone(), value))
+        form.send.reform(move |value| Intent::EditArgument(name.clone(), value))
     };
     let options = if kind == "boolean" { vec![true.into(), false.into()] } else { schema.get("enum").items() };
-    let typed = props.typed.iter().find(|(field, ..)| field == name);
+    let typed = form.typed.iter().find(|(field, ..)| field == name);
     let control = match () {
         () if !options.is_empty() => choice(&label, &options, &value, set),
         () if kind == "string" && (value.is_string() || value.is_missing()) => {
@@ -120,7 +101,7 @@ fn property(props: &Props, name: &str, schema: &Json) -> Html {
                 schema,
                 &kind,
                 &shown.into(),
-                props.send.reform(move |text| Intent::TypeArgument(name.clone(), text)),
+                form.send.reform(move |text| Intent::TypeArgument(name.clone(), text)),
             )
         }
     };

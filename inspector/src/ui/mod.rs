@@ -12,6 +12,7 @@ mod environment;
 mod findings;
 mod form;
 mod json_tree;
+mod memo;
 mod model;
 mod picker;
 mod prompt;

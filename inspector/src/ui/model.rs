@@ -2,6 +2,7 @@
 
 use super::Ui;
 use super::json_tree::tree;
+use super::memo::memo;
 use super::widgets::{DisclosureProps, copy_button, lazy_details, list, text, when, wrap};
 use mcp_host::ModelPart;
 use mcp_host::findings::size_text;
@@ -9,36 +10,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 pub fn model_view(ui: &Ui) -> Html {
-    let draw: Rc<dyn Fn() -> Html> = Rc::new(ui.deferred(draw));
-    html! { <ModelView revision={ui.host.model_revision()} {draw} /> }
-}
-
-#[derive(Properties)]
-struct Props {
-    revision: u32,
-    draw: Rc<dyn Fn() -> Html>,
-}
-
-impl PartialEq for Props {
-    fn eq(&self, other: &Self) -> bool {
-        self.revision == other.revision
-    }
-}
-
-/// A component, since measuring large results is too much work for every frame.
-struct ModelView;
-
-impl Component for ModelView {
-    type Message = ();
-    type Properties = Props;
-
-    fn create(_: &Context<Self>) -> Self {
-        ModelView
-    }
-
-    fn view(&self, context: &Context<Self>) -> Html {
-        (context.props().draw)()
-    }
+    memo(vec![ui.host.model_revision().into()], ui.deferred(draw))
 }
 
 fn draw(ui: &Ui) -> Html {

@@ -4,6 +4,7 @@ use mcp_host::{Json, Millis};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
+use yew::virtual_dom::{AttributeOrProperty, Attributes};
 
 /// Outlines on a 16-unit grid.
 pub mod icons {
@@ -36,7 +37,11 @@ pub fn text(tag: &'static str, class: &'static str, text: &str) -> Html {
 pub fn wrap(tag: &'static str, class: &'static str, children: Vec<Html>) -> Html {
     let mut element = yew::virtual_dom::VTag::new(tag);
     if !class.is_empty() {
-        element.add_attribute("class", class);
+        // `add_attribute` would make a hash map for each element.
+        element.attributes = Attributes::Dynamic {
+            keys: &["class"],
+            values: [Some(AttributeOrProperty::Attribute(class.into()))].into(),
+        };
     }
     element.add_children(children);
     element.into()

@@ -1,7 +1,8 @@
 //! `Json` in wasm: a handle to a value in the JavaScript engine. native.rs documents the methods.
 
 use super::Kind;
-use js_sys::{Array, JSON, JsString, Object, Reflect};
+use js_sys::{Array, JSON, JsString, Object};
+use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -11,6 +12,39 @@ extern "C" {
     fn new() -> TextEncoder;
     #[wasm_bindgen(method)]
     fn encode(this: &TextEncoder, text: &JsValue) -> js_sys::Uint8Array;
+}
+
+#[wasm_bindgen(module = "/src/json/engine.ts", js_namespace = values)]
+extern "C" {
+    #[wasm_bindgen(js_name = kindOf)]
+    fn kind_of(value: &JsValue) -> usize;
+    fn own(value: &JsValue, key: &JsValue) -> JsValue;
+    fn put(object: &Object, key: &JsValue, value: &JsValue);
+    fn extend(object: &Object, other: &JsValue);
+    #[wasm_bindgen(js_name = isDeeper)]
+    fn is_deeper(value: &JsValue, levels: u32) -> bool;
+}
+
+const KINDS: [Kind; 7] =
+    [Kind::Missing, Kind::Boolean, Kind::Number, Kind::String, Kind::Object, Kind::Null, Kind::Array];
+
+type Name = Option<Box<(String, JsValue)>>;
+
+thread_local! {
+    static RECENT_NAMES: [Cell<Name>; 509] = const { [const { Cell::new(None) }; 509] };
+}
+
+/// Lends a key as the engine's string. Making one costs several times as much as a lookup, so short ones are kept.
+fn with_name<T>(key: &str, task: impl FnOnce(&JsValue) -> T) -> T {
+    RECENT_NAMES.with(|names| match names.get(key.as_ptr().addr() % names.len()).filter(|_| key.len() < 32) {
+        None => task(&key.into()),
+        Some(slot) => {
+            let name = slot.take().filter(|name| name.0 == key).unwrap_or_else(|| Box::new((key.into(), key.into())));
+            let result = task(&name.1);
+            slot.set(Some(name));
+            result
+        }
+    })
 }
 
 /// A JSON value, or a missing one (the default).
@@ -31,26 +65,15 @@ impl Json {
     }
 
     pub fn kind(&self) -> Kind {
-        match &self.0 {
-            value if value.is_undefined() => Kind::Missing,
-            value if value.is_string() => Kind::String,
-            value if value.is_object() && value.is_array() => Kind::Array,
-            value if value.is_object() => Kind::Object,
-            value if value.is_null() => Kind::Null,
-            value if value.as_f64().is_some() => Kind::Number,
-            value if value.as_bool().is_some() => Kind::Boolean,
-            _ => Kind::Missing,
-        }
+        KINDS.get(kind_of(&self.0)).copied().unwrap_or(Kind::Missing)
     }
 
     pub fn get(&self, key: &str) -> Json {
-        let key = JsValue::from_str(key);
-        // Own keys only: a tool may well be called "constructor".
-        if self.0.is_object() && Object::has_own(self.0.unchecked_ref::<Object>(), &key) {
-            Json(Reflect::get(&self.0, &key).unwrap_or_default())
-        } else {
-            Json::default()
-        }
+        Json(with_name(key, |name| own(&self.0, name)))
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        with_name(text, |name| self.0 == *name)
     }
 
     pub fn at(&self, index: usize) -> Json {
@@ -159,19 +182,6 @@ extern "C" {
     fn parse_in_engine(text: &JsString) -> Result<JsValue, JsValue>;
 }
 
-// Walking a large value from wasm, or copying its text in, costs ten times as much.
-#[wasm_bindgen(inline_js = "
-export function is_deeper(value, levels) {
-  if (typeof value !== 'object' || value === null) return false;
-  if (levels === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => is_deeper(item, levels - 1));
-  for (const key in value) if (is_deeper(value[key], levels - 1)) return true;
-  return false;
-}")]
-extern "C" {
-    fn is_deeper(value: &JsValue, levels: u32) -> bool;
-}
-
 impl PartialEq for Json {
     fn eq(&self, other: &Json) -> bool {
         if self.0 == other.0 {
@@ -192,16 +202,12 @@ pub struct Builder(Object);
 
 impl Builder {
     pub fn put(self, key: &str, value: Json) -> Self {
-        let name = JsValue::from_str(key);
-        // These fail only on frozen objects, and this one is ours.
-        let _ = if value.0.is_undefined() {
-            Reflect::delete_property(&self.0, &name)
-        } else if key == "__proto__" {
-            let descriptor = crate::object! { "value" => value, "enumerable" => true, "configurable" => true };
-            Reflect::define_property(&self.0, &name, descriptor.0.unchecked_ref::<Object>())
-        } else {
-            Reflect::set(&self.0, &name, &value.0)
-        };
+        with_name(key, |name| put(&self.0, name, &value.0));
+        self
+    }
+
+    pub(super) fn extend(self, other: &Json) -> Self {
+        extend(&self.0, &other.0);
         self
     }
 

@@ -83,11 +83,6 @@ impl Json {
         self.len() == 0
     }
 
-    /// Whether this is exactly that string.
-    pub fn is(&self, text: &str) -> bool {
-        *self == Json::from(text)
-    }
-
     pub fn mentions(&self, needle: &str) -> bool {
         Json::searcher(needle)(self)
     }
@@ -156,12 +151,6 @@ impl Json {
             None if self.is_missing() => "nothing".into(),
             None => "a value that JSON cannot carry".into(),
         }
-    }
-}
-
-impl Builder {
-    fn extend(self, object: &Json) -> Self {
-        object.entries().into_iter().fold(self, |builder, (key, value)| builder.put(&key, value))
     }
 }
 

@@ -39,6 +39,11 @@ impl Json {
         self.value().get(key).cloned().into()
     }
 
+    /// Whether this is exactly that string.
+    pub fn is(&self, text: &str) -> bool {
+        self.value() == text
+    }
+
     pub fn at(&self, index: usize) -> Json {
         self.value().get(index).cloned().into()
     }
@@ -126,6 +131,11 @@ impl Builder {
             Some(value) => self.0.insert(key.into(), Arc::unwrap_or_clone(value)),
             None => self.0.shift_remove(key),
         };
+        self
+    }
+
+    pub(super) fn extend(mut self, other: &Json) -> Self {
+        self.0.extend(other.value().as_object().cloned().unwrap_or_default());
         self
     }
 

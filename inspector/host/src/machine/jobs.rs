@@ -12,6 +12,22 @@ use crate::{Failure, Id, limits, object};
 type Answer = Result<(Json, Json), Failure>;
 
 impl Host {
+    /// The view that is waiting for this job's answer just as it is. The driver may start sending it there.
+    pub fn reader_of(&self, job: Id) -> Option<Id> {
+        let (Purpose::ViewCall { asker, .. } | Purpose::Forward { asker, .. }) = self.effects.jobs.find(job)?.purpose
+        else {
+            return None;
+        };
+        // Even in the runtime's hands, what a switch strips would be within the app's reach.
+        (!asker.openai && !self.call_of(asker.view)?.switches.contains("strip-")).then_some(asker.view)
+    }
+
+    pub(super) fn sent_ahead(&mut self, job: Id, text: Json) {
+        if let Some(view) = self.reader_of(job).and_then(|view| self.views.find_mut(view)) {
+            view.state.sent_ahead = Some((job, text));
+        }
+    }
+
     /// `from` is the view that answered, if the driver did not.
     pub(super) fn job_finished(&mut self, id: Id, from: Option<Id>, outcome: Result<Json, Failure>) {
         // A job that was aborted may still be answered, and a view may answer only what it was asked.
@@ -53,8 +69,10 @@ impl Host {
     fn vet(&mut self, job: &Job, outcome: Result<Json, Failure>) -> Answer {
         let Some(callback) = &job.callback else { return outcome.map(|value| (value, Json::default())) };
         let (name, what, scope) = (callback.name, callback.what.as_str(), callback.scope);
+        let reader = job.purpose.asker().and_then(|asker| self.views.find(asker.view));
+        let sent = reader.and_then(|view| view.state.sent_ahead.clone()).filter(|(id, _)| *id == job.id);
         let text = match &outcome {
-            Ok(value) => value.serialize(),
+            Ok(value) => sent.map(|(_, text)| text).or_else(|| value.serialize()),
             Err(failure) => failure.to_json().serialize(),
         };
         // What goes straight to a view is only ever text here, so its depth does not matter.

@@ -145,6 +145,7 @@ impl Host {
             Input::FramesLost => self.frames_lost(),
             Input::Frame(view, event) => self.frame_event(view, event),
             Input::Finished(job, outcome) => self.job_finished(job, None, outcome),
+            Input::SentAhead(job, text) => self.sent_ahead(job, text),
             Input::Progress(job, progress) => self.job_progressed(job, &progress),
             Input::Intent(intent) => self.act(intent),
             Input::Tick => {

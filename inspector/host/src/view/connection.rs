@@ -21,7 +21,7 @@ impl View {
     pub(crate) fn notify_with_text(&mut self, effects: &mut Effects, method: &str, params: &Json) {
         if self.is_initialized() {
             let opening = Json::from(format!("{{\"jsonrpc\":\"2.0\",\"method\":\"{method}\",\"params\":"));
-            self.post(effects, method, opening.followed_by(params).followed_by(&"}".into()), false);
+            self.post(effects, method, opening.followed_by(params).followed_by(&"}".into()));
         }
     }
 
@@ -32,7 +32,7 @@ impl View {
         }
         let job = effects.new_id();
         let message = object! { "jsonrpc" => "2.0", "id" => job, "method" => method, "params" => params };
-        let request = self.post(effects, method, message.serialize().unwrap_or_default(), false);
+        let request = self.post(effects, method, message.serialize().unwrap_or_default());
         effects.expect_from_view(job, self.id, request, purpose);
         Some(job)
     }
@@ -49,19 +49,26 @@ impl View {
         let opening =
             Json::from("{\"jsonrpc\":\"2.0\",\"id\":").followed_by(&id.serialize().unwrap_or(Json::from("null")));
         let text = opening.followed_by(&key.into()).followed_by(&body).followed_by(&"}".into());
-        let reply = self.post(effects, "reply", text, asker.openai);
+        let item = match self.state.sent_ahead.take() {
+            _ if asker.openai => object! { "openai" => &text },
+            Some((_, sent)) if outcome.is_ok() && sent.is_same(&body) => {
+                object! { "reply" => opening.followed_by(&"}".into()) }
+            }
+            _ => text.clone(),
+        };
+        let reply = self.post_item(effects, "reply", text, item);
         effects.trace.pair(asker.request, reply);
         if outcome.is_err() {
             effects.trace.mark_error(reply);
         }
     }
 
-    fn post(&mut self, effects: &mut Effects, label: &str, text: Json, openai: bool) -> Sequence {
-        let item = if openai {
-            object! { "openai" => &text }
-        } else {
-            text.clone()
-        };
+    fn post(&mut self, effects: &mut Effects, label: &str, text: Json) -> Sequence {
+        self.post_item(effects, label, text.clone(), text)
+    }
+
+    /// The trace gets the message's text, however it travels.
+    fn post_item(&mut self, effects: &mut Effects, label: &str, text: Json, item: Json) -> Sequence {
         effects.outputs.push(Output::Post { view: self.id, item });
         self.stir(effects);
         effects.record(Some(self.id), Lane::ToView, label, text)

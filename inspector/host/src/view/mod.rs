@@ -143,6 +143,8 @@ pub struct State {
     pub(crate) delivery: Delivery,
     pub(crate) activity: Activity,
     pub(crate) open: Vec<(Asker, Json)>,
+    /// A job's answer that the view runtime holds already.
+    pub(crate) sent_ahead: Option<(Id, Json)>,
     pub(crate) storage_key: String,
     pub(crate) saved_state: Json,
     pub(crate) allowed_unlisted: Vec<String>,
