@@ -103,3 +103,18 @@ test("the model's view follows the host, and says what is hidden", async ({ page
   ]);
   await expect(page.getByRole('tabpanel')).toContainText('Tromsø');
 });
+
+test('the panels do not wait for a first view that never starts', async ({ page, mount, sandbox }) => {
+  sandbox.routes['/sandbox-proxy.html'] = () => {};
+  const inspector = await mount({ app: appWith(rawView()) });
+  await expect(page.getByRole('group', { name: 'Controls' }).getByText('The show tool.')).toBeVisible();
+  expect((await inspector.report()).status).toBe('pending');
+});
+
+test('the trace keeps up with traffic that never pauses', async ({ page, mount }) => {
+  const inspector = await mount({ app: appWith(rawView()) });
+  await inspector.settled();
+  await openTab(page, 'Trace');
+  await inspector.inView(() => void setInterval(window.request, 5, 'ping'));
+  await expect(entries(page).filter({ hasText: 'ping' }).first()).toBeVisible();
+});

@@ -19,8 +19,11 @@ function breakOnce([owner, name]) {
 }
 
 const crashes = {
-  'while it takes a property': [['Object', 'hasOwn'], ({ set }) => set({ theme: 'dark' })],
-  "while it reads a view's message": [['Object', 'hasOwn'], ({ inView }) => inView(() => void request('ping'))],
+  'while it takes a property': [['Array.prototype', 'indexOf'], ({ set }) => set({ theme: 'dark' })],
+  "while it reads a view's message": [
+    ['Array.prototype', 'indexOf'],
+    ({ inView }) => inView(() => void request('ping')),
+  ],
   'while it draws': [
     ['Document.prototype', 'createTextNode'],
     ({ element }) => element.getByRole('tab', { name: 'Trace' }).click(),

@@ -136,7 +136,10 @@ test.describe('own-origin', () => {
     await root.evaluate(() => addEventListener('message', () => setTimeout(() => (window.wasOffered = true))));
     await stranger.post(resource(echo));
     await expect.poll(() => root.evaluate(() => window.wasOffered)).toBe(true);
-    expect(await root.evaluate(() => [window.html, location.pathname])).toEqual([undefined, '/sandbox-proxy.html']);
+    expect(await root.evaluate(() => [window.html, document.querySelector('meta[http-equiv]')])).toEqual([
+      undefined,
+      null,
+    ]);
     expect(await stranger.heard()).toEqual([]);
   });
 });

@@ -163,7 +163,11 @@ fn bind_wasm(module: &Path, mode: Mode, out: &Path) -> Result<()> {
     }
     let bound = out.join("mcp_inspector_bg.wasm");
     // A browser compiles each function whole, on first use, so code that seldom runs is not merged into its caller.
-    tool("wasm-opt", "--one-caller-inline-max-function-size=20 -Oz --flatten --rereloop -Oz -Oz").arg(&bound).arg("-o").arg(&bound).run()
+    tool("wasm-opt", "--one-caller-inline-max-function-size=20 -Oz --flatten --rereloop -Oz -Oz")
+        .arg(&bound)
+        .arg("-o")
+        .arg(&bound)
+        .run()
 }
 
 fn bundles(out: &Path) -> Result<()> {

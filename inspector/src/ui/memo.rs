@@ -6,10 +6,7 @@ use yew::prelude::*;
 
 /// Draws again only when one of `inputs` is no longer the very same value.
 pub fn memo(inputs: Vec<Json>, draw: impl Fn() -> Html + 'static) -> Html {
-    component(Props { inputs, draw: Rc::new(draw) })
-}
-
-fn component(props: Props) -> Html {
+    let props = Props { inputs, draw: Rc::new(draw) };
     html! { <Memo ..props /> }
 }
 

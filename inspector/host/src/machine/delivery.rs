@@ -16,12 +16,8 @@ impl Host {
     pub(super) fn deliver(&mut self, id: Id) {
         let is_complete = self.advance_delivery(id);
         self.sync_openai(id);
-        let wants_closing = self
-            .call_of(id)
-            .and_then(|call| call.result())
-            .is_some_and(|result| result.get("_meta").get("openai/closeWidget").is_true());
-        if is_complete && wants_closing && self.views.find(id).is_some_and(|view| view.profile.has_feature("openai")) {
-            self.close_view(id, "The result asked for the view to be closed.");
+        if is_complete && let Some(result) = self.call_of(id).and_then(|call| call.result()) {
+            self.close_if_asked(id, &result);
         }
     }
 

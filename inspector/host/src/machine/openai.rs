@@ -21,6 +21,14 @@ impl Host {
         Some(globals.with("widgetState", state))
     }
 
+    /// For a result that the view has just been given.
+    pub(super) fn close_if_asked(&mut self, id: Id, result: &Json) {
+        let is_honoured = self.views.find(id).is_some_and(|view| view.profile.has_feature("openai"));
+        if is_honoured && result.get("_meta").get("openai/closeWidget").is_true() {
+            self.close_view(id, "The result asked for the view to be closed.");
+        }
+    }
+
     pub(super) fn sync_openai(&mut self, id: Id) {
         let Some(view) = self
             .views

@@ -97,17 +97,13 @@ impl Host {
         let scope = Scope::View(asker.view);
         let Some(view) = self.views.find_mut(asker.view) else { return };
         view.state.recording.answered(asker.request, &text);
-        let wants_closing =
-            view.profile.has_feature("openai") && result.get("_meta").get("openai/closeWidget").is_true();
         if let Some(problem) = result_problem(&result) {
             self.effects.raise(scope, Code::ResultInvalid, &[name, &problem, who_discards(&problem)]);
         }
         if let Some(tool) = self.app.tool(name) {
             self.check_output(scope, &tool, &result, Some(text));
         }
-        if wants_closing {
-            self.close_view(asker.view, "The result asked for the view to be closed.");
-        }
+        self.close_if_asked(asker.view, &result);
     }
 
     pub(super) fn list_tools(&mut self, _: Asker, _: &str, _: &Json) -> Served {

@@ -63,7 +63,9 @@ impl Host {
         }
         view.state.mounted = false;
         view.state.tools.listed.clear();
-        if is_being_replaced && view.state.closing && view.state.handshake == Handshake::Done {
+        let has_said_goodbye =
+            view.state.closing && view.state.handshake == Handshake::Done && !view.state.has_overstayed;
+        if is_being_replaced && has_said_goodbye {
             self.effects.after(LINGER, Timer::RemoveFrame(id));
         } else {
             self.effects.outputs.push(Output::Unmount(id));

@@ -79,5 +79,6 @@ fn a_new_sandbox_url_reloads_the_view() {
     let (mut driver, old) = Driver::connected(json!({"app": app()}));
     driver.configure(json!({"sandbox-url": null}));
     driver.answer(old, "ui/resource-teardown", json!({}));
+    driver.wait(100);
     assert_eq!((driver.mounted(), &driver.frames[&driver.newest()].url), (vec![driver.newest()], &None));
 }

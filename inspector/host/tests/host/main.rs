@@ -17,6 +17,8 @@ mod isolation;
 mod lifecycle;
 mod limits;
 mod messages;
+mod origins;
+mod parts;
 mod properties;
 mod server_calls;
 mod simulations;

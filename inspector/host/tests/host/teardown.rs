@@ -24,6 +24,17 @@ fn removal_waits_for_the_reply_and_an_error_counts_as_one() {
 }
 
 #[test]
+fn a_replaced_view_is_deaf_at_once_and_its_frame_goes_once_the_next_has_had_time_to_start() {
+    let (mut driver, old) = Driver::connected(json!({"app": app()}));
+    driver.act(Intent::Reload);
+    driver.answer(old, "ui/resource-teardown", json!({}));
+    driver.request(old, "tools/call", json!({"name": "shared"}));
+    assert_eq!((driver.mounted(), driver.tools_called()), (vec![old, driver.newest()], vec![]));
+    driver.wait(100);
+    assert_eq!(driver.mounted(), [driver.newest()]);
+}
+
+#[test]
 fn a_view_that_never_replies_goes_after_three_seconds() {
     let (mut driver, view) = Driver::connected(json!({"app": app()}));
     driver.act(Intent::Teardown);

@@ -124,6 +124,15 @@ impl Driver {
         self.feed([Input::Finished(job, outcome.map(Json::from))]);
     }
 
+    /// As the element finishes a job whose result is large.
+    pub fn finish_in_parts(&mut self, job: Id, value: Value) {
+        if let Some(view) = self.host.reader_of(job) {
+            self.frame_mut(view).gathered = Some(value.clone());
+            self.feed([Input::SentAhead(job, value.to_string().into())]);
+        }
+        self.finish(job, Ok(value));
+    }
+
     pub fn resolve(&mut self, value: Value) {
         self.finish(self.open_job().id, Ok(value));
     }

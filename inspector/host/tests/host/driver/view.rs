@@ -17,6 +17,8 @@ pub struct Frame {
     /// The data on `window.openai`.
     pub globals: Json,
     pub received: Vec<Value>,
+    /// A result that came in parts, and waits for its envelope.
+    pub gathered: Option<Value>,
     /// The view has had an initialize result, and has sent `initialized` since.
     pub(super) has_initialized: bool,
     pub(super) last_id: u32,
@@ -28,7 +30,11 @@ impl Frame {
             self.globals = self.globals.merged(&changes);
             return;
         }
-        let message = item.get("openai").or(item.clone()).parse().expect("the host should send JSON text");
+        let text = item.get("openai").or(item.get("reply")).or(item.clone());
+        let mut message = text.parse().expect("the host should send JSON text");
+        if item.has("reply") {
+            message = message.with("result", self.gathered.take().expect("the parts should have come first").into());
+        }
         // Every test holds the host to this.
         assert!(self.has_initialized || !message.has("method"), "sent before initialized: {}", message.value());
         if self.is_mounted {
@@ -72,6 +78,11 @@ impl Driver {
 
     pub fn mounted(&self) -> Vec<Id> {
         self.frames.iter().filter(|(_, frame)| frame.is_mounted).map(|(view, _)| *view).collect()
+    }
+
+    /// False for a view that has torn down, whose frame is about to go.
+    pub fn is_heard(&self, view: Id) -> bool {
+        self.host.views.find(view).is_some_and(|view| view.state.mounted)
     }
 
     pub fn frame_mut(&mut self, view: Id) -> &mut Frame {

@@ -77,7 +77,7 @@ fn nothing_is_called_opened_or_saved_unasked() {
                         Service::CallTool(Source::App),
                         Step::Request(_, _, params) | Step::OpenAiRequest(_, _, params),
                     ) => params["name"] == job.params["name"] && (tool.is_some() || has_allowed),
-                    (Service::CallTool(Source::Model), Step::Finish(..)) => {
+                    (Service::CallTool(Source::Model), Step::Finish(..) | Step::FinishInParts(..)) => {
                         tool.is_some_and(|tool| tool["annotations"]["readOnlyHint"] == true)
                     }
                     (Service::CallTool(_) | Service::OpenLink, _) => is_allowing,
@@ -126,6 +126,7 @@ fn once_nothing_is_owed_to_it_the_host_settles() {
         let host = &session.driver.host;
         assert!(host.is_settled() && host.is_torn_down(), "{}", session.driver.report());
         assert_eq!(host.next_wake(), None);
+        assert!(session.driver.mounted().into_iter().all(|view| session.driver.is_heard(view)));
     });
 }
 

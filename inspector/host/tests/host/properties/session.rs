@@ -45,16 +45,18 @@ impl Session {
             Step::Proxy(n, event) => driver.proxy_says(pick(&views, n)?, event, json!({})),
             Step::Request(n, method, params) => {
                 let view = pick(&views, n)?;
-                self.owed.push((view, driver.request(view, method, params)));
+                let is_heard = driver.is_heard(view);
+                let id = driver.request(view, method, params);
+                self.owed.extend(is_heard.then_some((view, id)));
             }
             Step::OpenAiRequest(n, method, params) => {
                 let view = pick(&views, n)?;
                 let mut request = driver.draft(view, method, params);
                 request["id"] = format!("openai-{}", request["id"]).into();
-                driver.port(view, [json!({"openai": request.to_string()})]);
-                if driver.frames[&view].globals.is_present() {
+                if driver.is_heard(view) && driver.frames[&view].globals.is_present() {
                     self.owed.push((view, request["id"].clone()));
                 }
+                driver.port(view, [json!({"openai": request.to_string()})]);
             }
             Step::Notify(n, method, params) => {
                 let view = pick(&views, n)?;
@@ -73,6 +75,7 @@ impl Session {
                 driver.feed([Input::Frame(pick(&views, n)?, FrameEvent::Resized { width, height: 200 })]);
             }
             Step::Finish(n, value) => driver.finish(pick(&jobs, n)?.id, value.ok_or_else(failure)),
+            Step::FinishInParts(n, value) => driver.finish_in_parts(pick(&jobs, n)?.id, value),
             Step::Progress(n, value) => driver.feed([Input::Progress(pick(&jobs, n)?.id, value.into())]),
             Step::Decide(n, allow) => {
                 let prompts: Vec<_> = driver.host.prompts.iter().map(|prompt| prompt.id).collect();
