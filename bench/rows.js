@@ -109,6 +109,18 @@ export const rows = {
     },
   },
 
+  // The element loads the origins of a few likely views ahead. These jumps are to none of them.
+  'switch-far': {
+    figures: { ms: { label: '… to a view far down a list of 30', target: { ratio: 0.5, of: 'best' } } },
+    async sample(tab, contender) {
+      await open(tab, contender, { tools: 30, views: 30 });
+      await shown(tab, 'mount()');
+      const times = [];
+      for (let tool = 5; tool < 30; tool += 5) times.push((await shown(tab, `select(${tool})`)).ms);
+      return { ms: median(times) };
+    },
+  },
+
   'call-100kb': callRow('100 KB of rows', 100_000, 40, { ratio: 0.33, of: 'best' }),
   'call-5mb': callRow('5 MB of rows', 5 * MB, 4, { ratio: 0.33, of: 'best' }),
   'call-100b': callRow('100 B', 100, 500, { withinNoise: true, of: 'best' }),

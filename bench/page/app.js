@@ -28,9 +28,9 @@ const properties = {
   limit: { type: 'integer', minimum: 1 },
 };
 
-function viewTool(index, rows) {
+function viewTool(index, views, rows) {
   const name = toolName(index);
-  const uri = `ui://bench/${index % 2}.html`;
+  const uri = `ui://bench/${index % views}.html`;
   const tool = {
     name,
     description: `Shows sales report ${index}, by customer and region.`,
@@ -52,15 +52,15 @@ const appTool = (name) => ({
   },
 });
 
-/** `tools` tools that take turns at two views. Each has a result of 100 B, unless `bytes` lists another size. */
-export function appOf({ tools = 2, bytes = [] } = {}) {
-  const viewTools = Array.from({ length: tools }, (_, index) => viewTool(index, rowsOf(bytes[index] ?? 100)));
-  const resource = (index) => ({
+/** `tools` tools that take turns at `views` views. Each has a result of 100 B, unless `bytes` lists another size. */
+export function appOf({ tools = 2, views = 2, bytes = [] } = {}) {
+  const viewTools = Array.from({ length: tools }, (_, index) => viewTool(index, views, rowsOf(bytes[index] ?? 100)));
+  const resources = Array.from({ length: views }, (_, index) => ({
     uri: `ui://bench/${index}.html`,
     mimeType: 'text/html;profile=mcp-app',
     text: `${window.settings.view}<!-- ${index} -->`,
-  });
-  return { name: 'Sales', tools: [...viewTools, appTool('rows'), appTool('report')], resources: [0, 1].map(resource) };
+  }));
+  return { name: 'Sales', tools: [...viewTools, appTool('rows'), appTool('report')], resources };
 }
 
 /** A tool's first simulation, with its view's HTML. */
