@@ -215,8 +215,12 @@ impl Component for Root {
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
         if self.drawn.get() != Drawn::Everything && self.next_step.is_none() {
             let wait = if self.drawn.get() == Drawn::Nothing { 0 } else { PANELS_WAIT_MS };
-            let link = context.link().clone();
-            self.next_step = Some(Timeout::new(wait, move || link.send_message(Change::DrawMore)));
+            let (link, rendered) = (context.link().clone(), context.props().rendered.clone());
+            self.next_step = Some(Timeout::new(wait, move || {
+                link.send_message(Change::DrawMore);
+                // After a slow render, as the first is, Yew lets a frame go by before it says so. The view need not wait.
+                yew::platform::spawn_local(async move { rendered.emit(()) });
+            }));
         }
         let turns = {
             let host = context.props().host.borrow();
