@@ -84,7 +84,6 @@ export class Session {
       },
       sendInParts: engine.sendInParts,
       validate: engine.validate,
-      setShellStyles: engine.setShellStyles,
       reflect: this.owner.reflect,
       viewDocument: engine.viewDocument,
       warmFrame: (url?: string) => this.#frames.warm(url),

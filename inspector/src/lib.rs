@@ -1,4 +1,4 @@
-//! What the wasm exports: one handle for each `<mcp-inspector>`. The element itself is in `js/element.ts`.
+//! What the wasm exports: its styles, and one handle for each `<mcp-inspector>`. The element itself is in `js/element.ts`.
 
 #![cfg(target_arch = "wasm32")]
 // A panic stops every element on the page.
@@ -12,20 +12,19 @@ use browser::Bridge;
 use js_sys::Function;
 use mcp_host::{Host, Input, Intent, Json};
 use runtime::Runtime;
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use yew::{AppHandle, Callback};
 
 thread_local! {
-    static SHELLS: OnceCell<Rc<ui::Shells>> = const { OnceCell::new() };
+    static SHELLS: Rc<ui::Shells> = Rc::new(ui::Shells::new());
 }
 
-/// Made once for the page. Every element adopts the same sheet.
-fn shell_styles(bridge: &Bridge, container: &web_sys::Element) -> Rc<ui::Shells> {
-    let shells = ui::Shells::new(container.clone_node().ok());
-    bridge.set_shell_styles(&shells.css());
-    Rc::new(shells)
+/// For the one sheet that every element on the page adopts.
+#[wasm_bindgen(js_name = shellStyles)]
+pub fn shell_styles() -> String {
+    SHELLS.with(|shells| shells.css())
 }
 
 #[wasm_bindgen]
@@ -43,7 +42,7 @@ impl Inspector {
     pub fn new(element: web_sys::Element, container: web_sys::Element, bridge: Bridge) -> Inspector {
         browser::report_panics(&bridge);
         let host = Rc::new(RefCell::new(Host::new(browser::environment(&bridge))));
-        let shells = SHELLS.with(|shells| shells.get_or_init(|| shell_styles(&bridge, &container)).clone());
+        let shells = SHELLS.with(Rc::clone);
         let runtime = Runtime::new(host.clone(), element, container.clone(), bridge.clone());
         let send = runtime.later(|runtime, intent| runtime.dispatch(Input::Intent(intent))).into();
         let closing = Rc::new(Cell::new(None::<AppHandle<ui::Root>>));

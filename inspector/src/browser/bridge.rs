@@ -26,8 +26,6 @@ extern "C" {
     pub fn validate(this: &Bridge, check: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
     pub fn reflect(this: &Bridge, attribute: &str, value: &str);
-    #[wasm_bindgen(method, js_name = setShellStyles)]
-    pub fn set_shell_styles(this: &Bridge, css: &str);
     #[wasm_bindgen(method, js_name = viewDocument)]
     pub fn view_document(this: &Bridge, html: &JsValue, runtime: &JsValue) -> JsValue;
     /// Has a spare proxy load, out of sight.

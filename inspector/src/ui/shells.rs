@@ -2,14 +2,13 @@
 
 use stylist::manager::StyleManager;
 use stylist::{Style, css};
-use web_sys::Node;
 
 pub struct Shells(Vec<(&'static str, Style)>);
 
 impl Shells {
     /// stylist writes `<style>` elements, which a page's policy may block and which it never removes. So they go in a
     /// node that is in no document, and the element adopts the text.
-    pub fn new(detached: Option<Node>) -> Shells {
+    pub fn new() -> Shells {
         let claude = css! {r#"
             --page: light-dark(#faf9f5, #262624);
             --ink: light-dark(#141413, #faf9f5);
@@ -39,7 +38,8 @@ impl Shells {
             --send-ink: light-dark(#ffffff, #0d0d0d);
             --send-radius: 50%;
         "#};
-        let manager = detached.and_then(|node| StyleManager::builder().container(node).build().ok());
+        let detached = crate::browser::window().document().and_then(|document| document.create_element("div").ok());
+        let manager = detached.and_then(|node| StyleManager::builder().container(node.into()).build().ok());
         let styled = |(name, source)| Some((name, Style::create_with_manager(name, source, manager.as_ref()?).ok()?));
         Shells([("claude", claude), ("chatgpt", chatgpt)].into_iter().filter_map(styled).collect())
     }
