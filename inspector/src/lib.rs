@@ -10,6 +10,7 @@ mod ui;
 
 use browser::Bridge;
 use js_sys::Function;
+use mcp_host::profile::Profile;
 use mcp_host::{Host, Input, Intent, Json};
 use runtime::Runtime;
 use std::cell::{Cell, RefCell};
@@ -19,6 +20,12 @@ use yew::{AppHandle, Callback};
 
 thread_local! {
     static SHELLS: Rc<ui::Shells> = Rc::new(ui::Shells::new());
+}
+
+/// Runs when the engine loads, which is often well before an element needs it.
+#[wasm_bindgen(start)]
+fn read_profiles() {
+    Profile::built_in();
 }
 
 /// For the one sheet that every element on the page adopts.

@@ -37,7 +37,13 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Read once, however many hosts there are.
     pub fn built_in() -> Vec<Rc<Profile>> {
+        thread_local!(static PROFILES: Vec<Rc<Profile>> = Profile::read_built_in());
+        PROFILES.with(Vec::clone)
+    }
+
+    fn read_built_in() -> Vec<Rc<Profile>> {
         let parse = |text: &str| Json::from(text).parse().unwrap_or_default();
         let spec = parse(SPEC);
         BUILT_IN.iter().map(|text| Rc::new(Profile::new(spec.merged(&parse(text))))).collect()
