@@ -40,15 +40,20 @@ export class ViewFrame {
 const waiting = new Map<string, ViewFrame>();
 const garage = document.createElement('div');
 const garageRoot = garage.attachShadow({ mode: 'closed' });
-let isTaken = false;
+/** The latest list to prepare, until a view comes. */
+let wanted: string[] | undefined;
 
 /** Loads one at a time, since a running view shares this thread. A failure is reported when a view needs the frame. */
 export async function prepare(pageOrigin: string, template: string, identities: string[]): Promise<void> {
+  wanted = identities;
+  for (const [identity, { element }] of waiting) {
+    if (!identities.includes(identity) && waiting.delete(identity)) element.remove();
+  }
   garage.style.visibility = 'hidden';
   if (!garage.isConnected) document.documentElement.append(garage);
   for (const identity of identities) {
     const viewOrigin = await viewOriginFor(pageOrigin, template, identity).catch(() => undefined);
-    if (isTaken || !viewOrigin) return;
+    if (wanted !== identities || !viewOrigin) return;
     if (waiting.has(identity)) continue;
     const frame = new ViewFrame(viewOrigin);
     waiting.set(identity, frame);
@@ -66,7 +71,7 @@ export function takePrepared(identity: string | undefined): ViewFrame | undefine
   const frame = identity === undefined ? undefined : waiting.get(identity);
   const usable = frame && (frame.isReady || frame.strangeLoads < 0) ? frame : undefined;
   if (usable) document.body.moveBefore(usable.element, null);
-  isTaken = true;
+  wanted = undefined;
   // The policy that comes next would report a frame that is still loading. The rest can go once the view is running.
   for (const other of waiting.values()) if (other !== usable && !other.isReady) other.element.remove();
   waiting.clear();

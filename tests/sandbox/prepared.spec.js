@@ -149,6 +149,16 @@ test('a view that stays leaves one spare and its frames, and the element leaves 
   await expect.poll(() => page.frames().length).toBe(1);
 });
 
+test('a spare that no view can take drops the origins that are no longer likely', async ({ render, page }) => {
+  const withCamera = Array(12).fill({ permissions: { camera: {} } });
+  const inspector = await render(gallery(12, withCamera), { attributes: { host: 'spec' } });
+  await untilPrepared(page, 4);
+  const first = waitingFrames(page);
+  for (const tool of [5, 9]) await show(inspector, page, tool);
+  await expect.poll(() => first.filter((frame) => !frame.isDetached())).toHaveLength(0);
+  await untilPrepared(page, 4);
+});
+
 inEachMode((isolation) => {
   test('a view knows its width from the start, and follows the element after @firefox', async ({ render, page }) => {
     const inspector = await render(gallery(2, {}, () => (window.firstWidth = innerWidth)));
