@@ -15,7 +15,10 @@ async function start(shape, change, options) {
   await bench.mount(options);
   bench.verify();
   const element = document.querySelector('mcp-inspector');
-  return { element, ui: drive(element) };
+  const ui = drive(element);
+  // The panels are filled a frame after the first view has its input.
+  await until(() => ui.control('Tool'));
+  return { element, ui };
 }
 
 /** From an action until its effect is in the DOM and laid out. */
