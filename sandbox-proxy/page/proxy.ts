@@ -64,12 +64,12 @@ async function frameView(resource: ViewResource, embedder: string): Promise<void
     // On this document the policy also decides where the view may navigate; the view inherits it.
     enforce(policy);
     view = new ViewFrame();
-    view.element.srcdoc = html;
   }
-  Object.assign(view.element, { allow, title, onload: checkLoad.bind(null, view) });
+  Object.assign(view.element, { allow, title });
   if (size) view.startAt(size);
   if (view.isReady) deliver();
-  if (!view.element.isConnected) document.body.append(view.element);
+  if (!view.element.isConnected) view.load(document.body, html);
+  view.element.onload = checkLoad.bind(null, view);
 }
 
 function checkLoad(frame: ViewFrame): void {

@@ -1,9 +1,8 @@
 // The frame that holds a view, and the frames that a spare proxy loads at the origins it expects to need.
 
+import { whenWide } from './size.js';
 import { viewOriginFor } from './view-origin.js';
 
-/** How long the element's word on the size stands, if this window is never resized to it. */
-const SIZE_LAG_MS = 500;
 const TIDY_MS = 100;
 
 export class ViewFrame {
@@ -16,23 +15,32 @@ export class ViewFrame {
 
   constructor(readonly origin = 'null') {
     this.element.sandbox.add('allow-scripts', 'allow-forms');
-    this.element.addEventListener('load', () => this.strangeLoads++);
     if (origin === 'null') return;
     this.strangeLoads--;
     this.element.sandbox.add('allow-same-origin');
-    this.element.src = origin + location.pathname + location.search;
+  }
+
+  /** An opaque frame loads `html`. Any other loads the copy of this page at its origin. */
+  load(parent: ParentNode, html = ''): void {
+    const { element, origin } = this;
+    parent.append(element);
+    // A frame that navigates before it is laid out may run its first script with no size.
+    element.getBoundingClientRect();
+    // The blank document has had its `load` by now.
+    element.addEventListener('load', () => this.strangeLoads++);
+    if (origin === 'null') element.srcdoc = html;
+    else element.src = origin + location.pathname + location.search;
   }
 
   sent(event: MessageEvent): boolean {
     return event.source !== null && event.source === this.element.contentWindow && event.origin === this.origin;
   }
 
-  /** This window hears of its size some milliseconds after the page has laid it out, which a quick view would see. */
+  /** The element's word on the size stands until this window has it too. */
   startAt([width, height]: [number, number]): void {
     const { style } = this.element;
     Object.assign(style, { width: `${width}px`, height: `${height}px` });
-    onresize = () => (style.cssText = '');
-    setTimeout(onresize, SIZE_LAG_MS);
+    whenWide(width, () => (style.cssText = ''));
   }
 }
 
@@ -57,7 +65,7 @@ export async function prepare(pageOrigin: string, template: string, identities: 
     if (waiting.has(identity)) continue;
     const frame = new ViewFrame(viewOrigin);
     waiting.set(identity, frame);
-    garageRoot.append(frame.element);
+    frame.load(garageRoot);
     await new Promise((resolve) => frame.element.addEventListener('load', resolve));
   }
 }

@@ -2,6 +2,7 @@
 
 import { resourceOf, sandboxMessage, sandboxName } from './messages.js';
 import { enforce } from './policy.js';
+import { whenWide } from './size.js';
 
 // Distinctive, so that no ordinary site which hosts this file has such a name by accident.
 const VIEW_LABEL = /^([^.]*)mcpview-[\da-f]{32}/;
@@ -31,12 +32,15 @@ export function becomeView(proxyOrigin: string): void {
   onmessage = (event) => {
     if (event.source !== parent || event.origin !== proxyOrigin || sandboxName(event) !== 'resource-ready') return;
     onmessage = null;
-    const { html, policy } = resourceOf(event);
+    const { html, policy, size } = resourceOf(event);
     enforce(policy);
     // The value of a `javascript:` URL becomes a new document with this one's origin, URL and policy.
     // `document.write` would do as much, but loses the line numbers of the app's scripts.
     Object.assign(window, { html });
-    location.replace('javascript:html');
+    // A frame that was loaded ahead has only just been given its size.
+    whenWide(size?.[0] ?? innerWidth, () => {
+      location.replace('javascript:html');
+    });
   };
   // Path routers expect to start at the root.
   history.replaceState(null, '', `${origin}/`);

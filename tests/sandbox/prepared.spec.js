@@ -159,23 +159,34 @@ test('a spare that no view can take drops the origins that are no longer likely'
   await untilPrepared(page, 4);
 });
 
-inEachMode((isolation) => {
-  test('a view knows its width from the start, and follows the element after @firefox', async ({ render, page }) => {
-    const inspector = await render(gallery(2, {}, () => (window.firstWidth = innerWidth)));
-    const frameWidth = () => inspector.element.locator('iframe').evaluate((frame) => frame.clientWidth);
-    const expectWidth = async () => {
-      const { width, maxWidth } = (await inspector.inView(() => window.ready)).hostContext.containerDimensions;
-      expect(width ?? maxWidth).toBe(await frameWidth());
-      // Chromium gives this mode's view a process of its own, where its size may arrive after its first script.
-      if (isolation === 'shared-origin') return;
-      expect(await inspector.inView(() => window.firstWidth)).toBe(await frameWidth());
-    };
-    await expectWidth();
-    await show(inspector, page, 1);
-    await expectWidth();
+/** Shows one view after another, since a size that comes late does so only at times. */
+async function expectWidthsFromTheStart(render, page) {
+  const measure = () => (window.firstWidths = [innerWidth, document.documentElement.clientWidth]);
+  const inspector = await render(gallery(2, {}, measure));
+  const frameWidth = () => inspector.element.locator('iframe').evaluate((frame) => frame.clientWidth);
+  const historyLength = () => page.evaluate(() => history.length);
+  const [expected, entries] = [await frameWidth(), await historyLength()];
+  for (let turn = 0; turn < 8; turn++) {
+    if (turn > 0) await show(inspector, page, turn % 2);
+    const { width, maxWidth } = (await inspector.inView(() => window.ready)).hostContext.containerDimensions;
+    const firstWidths = await inspector.inView(() => window.firstWidths);
+    expect([width ?? maxWidth, ...firstWidths]).toEqual([expected, expected, expected]);
+  }
+  // A frame is blank until it is laid out, and that page must not enter the history.
+  expect(await historyLength()).toBe(entries);
 
-    await inspector.element.evaluate((node) => (node.style.width = '400px'));
-    expect(await frameWidth()).toBeLessThan(400);
-    await expect.poll(() => inspector.inView(() => innerWidth)).toBe(await frameWidth());
-  });
+  await inspector.element.evaluate((node) => (node.style.width = '400px'));
+  expect(await frameWidth()).toBeLessThan(400);
+  await expect.poll(() => inspector.inView(() => innerWidth)).toBe(await frameWidth());
+}
+
+inEachMode(() => {
+  test('a view knows its width from the start, and follows the element after @firefox', ({ render, page }) =>
+    expectWidthsFromTheStart(render, page));
+});
+
+test('a view knows its width though its origin has a process of its own', async ({ render, page, sandbox }) => {
+  const path = '/sandbox-proxy.html';
+  sandbox.routes[path] = { body: sandbox.routes[path], headers: { 'origin-agent-cluster': '?1' } };
+  await expectWidthsFromTheStart(render, page);
 });
