@@ -1,14 +1,11 @@
 // The <mcp-inspector> class: its attributes, properties, callbacks and methods. It holds no logic of the host's.
 
 import { movesKeepFrames } from './frames.js';
+import { SETTINGS } from './generated/settings.js';
 import type { Loader } from './loader.js';
 import { CALLBACKS, Session, bareReport, type CallbackName } from './session.js';
 import type { McpInspectorElement, Report, RunOptions } from './types.js';
 
-const SETTINGS = (
-  'sandbox-url server-url host compare tool simulation theme display-mode device width platform touch hover ' +
-  'locale time-zone chrome switches'
-).split(' ');
 const OBJECTS = ['app', 'client', 'hostContext', 'hosts'];
 const NAMES = [...SETTINGS, ...OBJECTS, ...CALLBACKS];
 
@@ -17,6 +14,7 @@ const BOX = `:host{display:block;position:relative;height:100%;container-type:si
 :host([hidden]){display:none}:host([chrome=none]){container-type:inline-size}`;
 
 const camelCase = (name: string): string => name.replace(/-./g, (pair) => pair.charAt(1).toUpperCase());
+const isSetting = (name: string): boolean => (SETTINGS as readonly string[]).includes(name);
 const isCallback = (name: string): name is CallbackName => (CALLBACKS as readonly string[]).includes(name);
 
 /** Makes the class only when called, because a server has no HTMLElement to extend. */
@@ -36,15 +34,14 @@ export function elementClass(loader: Loader): new () => McpInspectorElement {
 
     static {
       for (const name of NAMES) {
-        const isSetting = SETTINGS.includes(name);
         Object.defineProperty(this.prototype, camelCase(name), {
           configurable: true,
           get(this: McpInspector): unknown {
-            if (isSetting) return this.getAttribute(name) ?? this.#session?.settings()?.[name] ?? '';
+            if (isSetting(name)) return this.getAttribute(name) ?? this.#session?.settings()?.[name] ?? '';
             return isCallback(name) ? this.#callback(name) : this.#values.get(name);
           },
           set(this: McpInspector, value: unknown): void {
-            if (!isSetting) this.#store(name, value);
+            if (!isSetting(name)) this.#store(name, value);
             else if (value === undefined || value === null || value === '') this.removeAttribute(name);
             else this.setAttribute(name, Array.isArray(value) ? value.join(' ') : String(value));
           },
@@ -71,7 +68,7 @@ export function elementClass(loader: Loader): new () => McpInspectorElement {
     }
 
     attributeChangedCallback(name: string, before: string | null, value: string | null): void {
-      if (!SETTINGS.includes(name)) this.#store(name, value || undefined);
+      if (!isSetting(name)) this.#store(name, value || undefined);
       else if (before !== value && !this.#isReflecting) this.#session?.changed(name);
     }
 
@@ -86,7 +83,7 @@ export function elementClass(loader: Loader): new () => McpInspectorElement {
       const owner = {
         element: this,
         root: this.#root,
-        read: (name: string) => (SETTINGS.includes(name) ? this.getAttribute(name) : this.#values.get(name)),
+        read: (name: string) => (isSetting(name) ? this.getAttribute(name) : this.#values.get(name)),
         callback: (name: CallbackName) => this.#callback(name),
         reflect: (attribute: string, value: string) => {
           this.#isReflecting = true;

@@ -10,10 +10,10 @@ import type {
   ChatCallback,
   InspectorData,
   InspectorEvents,
-  InspectorSettings,
   McpInspectorElement,
   Optional,
   RequestCallback,
+  SettingOptions,
 } from './types.js';
 
 export type * from './types.js';
@@ -24,7 +24,7 @@ const EVENTS = ['onStateChange', 'onFinding', 'onAppMessage', 'onModelContext', 
 type EventOf<Name> = Name extends `on${infer Type}` ? InspectorEvents[Lowercase<Type> & keyof InspectorEvents] : never;
 
 export type McpInspectorProps = Optional<
-  InspectorSettings &
+  SettingOptions &
     InspectorData & { [Name in (typeof EVENTS)[number]]: (event: EventOf<Name>) => void } & {
       onCallTool: CallToolCallback;
       onRequest: RequestCallback;
@@ -34,6 +34,10 @@ export type McpInspectorProps = Optional<
       style: CSSProperties;
     }
 >;
+
+/** A list that is written in place is a new array on each render. */
+const isSame = (a: unknown, b: unknown): boolean =>
+  a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at]));
 
 // React 18 warns about a layout effect on the server.
 const useCommitEffect = typeof document === 'undefined' ? useEffect : useLayoutEffect;
@@ -49,7 +53,7 @@ export const McpInspector: ForwardRefExoticComponent<McpInspectorProps & RefAttr
       const [element, before, now] = [ref.current, applied.current, props as Record<string, unknown>];
       if (!element) return;
       applied.current = now;
-      for (const name of Object.keys({ ...before, ...now }).filter((name) => before[name] !== now[name])) {
+      for (const name of Object.keys({ ...before, ...now }).filter((name) => !isSame(before[name], now[name]))) {
         if ((EVENTS as readonly string[]).includes(name)) {
           const type = name.slice(2).toLowerCase();
           element.removeEventListener(type, before[name] as EventListener);

@@ -14,7 +14,7 @@ export type { RenderedApp, ScreenshotOptions, Settings } from './testing/rendere
 /** Left as findings, these would let a test pass under a host or with a tool that it did not mean. */
 const MISTAKES_IN_OPTIONS = ['app-malformed', 'setting-invalid', 'profile-invalid', 'run-invalid', 'callback-missing'];
 
-export interface RenderOptions extends Settings {
+export interface RenderOptions extends Omit<Settings, 'simulation'> {
   /** An `app`, or the path of one that `mcp-apps snapshot` wrote. */
   app?: App | string | URL;
   /** A connected SDK client. It answers live calls, and lists the tools if there is no `app`. */
@@ -22,7 +22,6 @@ export interface RenderOptions extends Settings {
   /** Answers live calls in place of `client`. */
   oncalltool?: CallToolCallback;
   onrequest?: RequestCallback;
-  tool?: string;
   /** The name of one of the app's simulations, or a simulation, such as a simulation file's contents. */
   simulation?: string | (Partial<Simulation> & { tool?: string });
   /** Calls the live tool with these. A `tool` that has no recorded result is called with none. */

@@ -1,5 +1,9 @@
 // The public types. They are structural, so the official SDKs' own types fit without a cast.
 
+import type { InspectorSettings, SettingAttributes, SettingOptions } from './generated/settings.js';
+
+export type { InspectorSettings, SettingOptions };
+
 export type JsonObject = Record<string, unknown>;
 
 export interface ContentBlock {
@@ -141,9 +145,9 @@ export interface Report {
   calls: { name: string; arguments: JsonObject }[];
 }
 
-export type Theme = 'auto' | 'light' | 'dark';
-export type DisplayMode = 'inline' | 'fullscreen' | 'pip';
-export type Chrome = 'full' | 'conversation' | 'none';
+export type Theme = InspectorSettings['theme'];
+export type DisplayMode = InspectorSettings['displayMode'];
+export type Chrome = InspectorSettings['chrome'];
 
 /** A host profile in the format of the built-in ones. It inherits what it leaves out from `extends`. */
 export interface HostProfile extends JsonObject {
@@ -169,30 +173,6 @@ export interface RunOptions {
   arguments?: object | undefined;
   /** Shown in the conversation before the call, as what the person said. */
   userMessage?: string | undefined;
-}
-
-/** Each is also an attribute, in kebab case. Unset, the property gives the value in force. */
-export interface InspectorSettings {
-  sandboxUrl: string;
-  /** The server's URL as a host would be given it, for checking `ui.domain`. */
-  serverUrl: string;
-  host: string;
-  /** Host ids, separated by spaces. */
-  compare: string;
-  tool: string;
-  simulation: string;
-  theme: Theme;
-  displayMode: DisplayMode;
-  device: string;
-  width: string | number;
-  platform: 'web' | 'desktop' | 'mobile' | '';
-  touch: 'true' | 'false' | '';
-  hover: 'true' | 'false' | '';
-  locale: string;
-  timeZone: string;
-  chrome: Chrome;
-  /** Awkward paths, separated by spaces, such as `stream-input delay`. */
-  switches: string;
 }
 
 export interface InspectorData {
@@ -252,15 +232,12 @@ export interface McpInspectorElement extends HTMLElement, InspectorSettings, Ins
 
 export type Optional<T> = { [Key in keyof T]?: T[Key] | undefined };
 
-type KebabCase<Name> = Name extends `${infer First}${infer Rest}`
-  ? `${First extends Lowercase<First> ? First : `-${Lowercase<First>}`}${KebabCase<Rest>}`
-  : Name;
-
 /** The props of the literal tag in JSX. */
-export type InspectorAttributes = Optional<
-  { [Name in keyof InspectorSettings as KebabCase<Name>]: InspectorSettings[Name] } & InspectorData &
-    InspectorCallbacks & { [Type in keyof InspectorEvents as `on${Type}`]: (event: InspectorEvents[Type]) => void }
->;
+export type InspectorAttributes = SettingAttributes &
+  Optional<
+    InspectorData &
+      InspectorCallbacks & { [Type in keyof InspectorEvents as `on${Type}`]: (event: InspectorEvents[Type]) => void }
+  >;
 
 declare global {
   interface HTMLElementTagNameMap {

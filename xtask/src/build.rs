@@ -10,9 +10,9 @@ use serde_json::Value;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::cache::Cache;
-use crate::notices;
 use crate::programs::{Run, cargo, tool};
 use crate::setup::{self, WASM_TARGET};
+use crate::{notices, settings};
 
 /// Static data follows the stack, and an address below 1 MiB takes a byte less to write.
 const SMALLER_STACK: &str = "-Clink-arg=-zstack-size=786432";
@@ -36,7 +36,7 @@ impl Mode {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Part {
-    /// What the element carries as text: the proxy page, the view runtimes, the schema worker and the styles
+    /// What the scripts import: the settings, the proxy page, the view runtimes, the schema worker and the styles
     Sandbox,
     /// The element's wasm and its bindings
     Wasm,
@@ -63,7 +63,10 @@ pub fn parts(mode: Mode, wanted: &[Part]) -> Result<()> {
     setup::npm_packages()?;
     for part in Part::ALL.iter().filter(|part| wanted.contains(part)) {
         match part {
-            Part::Sandbox => cache.step("sandbox", &INLINED_SOURCES, sandbox)?,
+            Part::Sandbox => {
+                cache.step("settings", &settings::SOURCES, settings::generate)?;
+                cache.step("sandbox", &INLINED_SOURCES, sandbox)?;
+            }
             Part::Wasm => {
                 let module = compile_wasm(mode)?;
                 cache.step("wasm", &[&module], |out| bind_wasm(&module, mode, out))?;
@@ -75,7 +78,7 @@ pub fn parts(mode: Mode, wanted: &[Part]) -> Result<()> {
             Part::Example => cache.step("example", &EXAMPLE_SOURCES, example)?,
         }
         match part {
-            Part::Sandbox | Part::Wasm => cache.publish(&["sandbox", "wasm"], GENERATED)?,
+            Part::Sandbox | Part::Wasm => cache.publish(&["settings", "sandbox", "wasm"], GENERATED)?,
             Part::Bundles | Part::Types => cache.publish(&["bundles", "types"], "dist")?,
             Part::Cli => cache.publish(&["cli"], "cli/dist")?,
             Part::View => cache.publish(&["view"], "examples/sales-explorer/dist")?,
@@ -187,7 +190,7 @@ fn bundles(out: &Path) -> Result<()> {
         ("generated/mcp_inspector_bg.wasm", "mcp-inspector.wasm"),
         ("generated/sandbox-proxy.html", "sandbox-proxy.html"),
         ("generated/THIRD-PARTY-NOTICES.txt", "THIRD-PARTY-NOTICES.txt"),
-        ("custom-elements.json", "custom-elements.json"),
+        ("generated/custom-elements.json", "custom-elements.json"),
     ] {
         fs::copy(Path::new("inspector/js").join(source), out.join(name)).context(source)?;
     }

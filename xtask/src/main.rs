@@ -5,6 +5,7 @@ mod build;
 mod cache;
 mod notices;
 mod programs;
+mod settings;
 mod setup;
 mod test;
 

@@ -2,61 +2,7 @@
 
 use crate::json::Json;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    SandboxUrl,
-    ServerUrl,
-    Host,
-    Compare,
-    Tool,
-    Simulation,
-    Theme,
-    DisplayMode,
-    Device,
-    Width,
-    Platform,
-    Touch,
-    Hover,
-    Locale,
-    TimeZone,
-    Chrome,
-    Switches,
-}
-
-/// Each setting, its attribute, and its good values where those are fixed.
-const SETTINGS: &[(Setting, &str, &[&str])] = &[
-    (Setting::SandboxUrl, "sandbox-url", &[]),
-    (Setting::ServerUrl, "server-url", &[]),
-    (Setting::Host, "host", &[]),
-    (Setting::Compare, "compare", &[]),
-    (Setting::Tool, "tool", &[]),
-    (Setting::Simulation, "simulation", &[]),
-    (Setting::Theme, "theme", &["auto", "light", "dark"]),
-    (Setting::DisplayMode, "display-mode", &["inline", "fullscreen", "pip"]),
-    (Setting::Device, "device", &[]),
-    (Setting::Width, "width", &[]),
-    (Setting::Platform, "platform", &["web", "desktop", "mobile"]),
-    (Setting::Touch, "touch", &["true", "false"]),
-    (Setting::Hover, "hover", &["true", "false"]),
-    (Setting::Locale, "locale", &[]),
-    (Setting::TimeZone, "time-zone", &[]),
-    (Setting::Chrome, "chrome", &["full", "conversation", "none"]),
-    (Setting::Switches, "switches", &[]),
-];
-
-impl Setting {
-    pub fn all() -> impl Iterator<Item = Setting> {
-        SETTINGS.iter().map(|(setting, ..)| *setting)
-    }
-
-    pub fn attribute(self) -> &'static str {
-        SETTINGS.iter().find(|row| row.0 == self).map_or("", |row| row.1)
-    }
-
-    pub fn fixed_values(self) -> &'static [&'static str] {
-        SETTINGS.iter().find(|row| row.0 == self).map_or(&[], |row| row.2)
-    }
-}
+include!(concat!(env!("OUT_DIR"), "/setting.rs"));
 
 /// Awkward paths, as tokens of the `switches` attribute, with a label for each.
 pub const SWITCHES: &[(&str, &str)] = &[
@@ -155,7 +101,7 @@ pub(crate) struct Slot {
 
 #[derive(Default)]
 pub struct Settings {
-    slots: [Slot; SETTINGS.len()],
+    slots: [Slot; Setting::COUNT],
     /// Counts changes.
     pub(crate) revision: u32,
 }

@@ -2,18 +2,12 @@
 
 import { readFile } from 'node:fs/promises';
 import type { FrameLocator, Locator, Page } from '@playwright/test';
-import type { DisplayMode, Finding, HostProfile, JsonObject, Report, Theme } from '../types.js';
+import type { Finding, HostProfile, JsonObject, Report, SettingOptions } from '../types.js';
 
 /** How many pictures to take in the hope that two in a row agree. */
 const SCREENSHOT_TRIES = 20;
 
-export interface Settings {
-  host?: string;
-  theme?: Theme;
-  displayMode?: DisplayMode;
-  device?: string;
-  locale?: string;
-  timeZone?: string;
+export interface Settings extends SettingOptions {
   hostContext?: object;
   hosts?: HostProfile[];
 }
