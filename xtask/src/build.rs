@@ -16,10 +16,12 @@ use crate::{notices, settings};
 
 /// Static data follows the stack, and an address below 1 MiB takes a byte less to write.
 const SMALLER_STACK: &str = "-Clink-arg=-zstack-size=786432";
+/// wasm-bindgen has no public way to free a closure from JavaScript, or to start again after a panic.
+const PRIVATE_BINDINGS: [&str; 2] = ["_wbg_cb_unref", "__wbg_reset_state"];
 const GENERATED: &str = "inspector/js/generated";
 const INLINED_SOURCES: [&str; 4] =
     ["sandbox-proxy/page", "sandbox-proxy/runtime", "inspector/js/schema-worker.ts", "inspector/src/ui/styles"];
-const SCRIPT_SOURCES: [&str; 3] = ["inspector/js", "sandbox-proxy/runtime", "tsconfig.json"];
+const SCRIPT_SOURCES: [&str; 4] = ["inspector/js", "sandbox-proxy/page", "sandbox-proxy/runtime", "tsconfig.json"];
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct Mode {
@@ -88,7 +90,7 @@ pub fn parts(mode: Mode, wanted: &[Part]) -> Result<()> {
     Ok(())
 }
 
-fn esbuild(arguments: &str) -> Command {
+pub fn esbuild(arguments: &str) -> Command {
     tool("esbuild", &format!("--bundle --target=es2022 --log-level=warning {arguments}"))
 }
 
@@ -119,14 +121,19 @@ fn sandbox(out: &Path) -> Result<()> {
 }
 
 fn compile_wasm(mode: Mode) -> Result<PathBuf> {
-    setup::wasm_target()?;
     let profile = if mode.dev { "wasm-dev" } else { "wasm" };
-    cargo(&format!("build --package mcp-inspector --target {WASM_TARGET} --profile {profile}"))
+    Ok(cargo_wasm("--package mcp-inspector", profile)?.join("mcp_inspector.wasm"))
+}
+
+/// Builds for wasm, and gives the folder of the output.
+pub fn cargo_wasm(what: &str, profile: &str) -> Result<PathBuf> {
+    setup::wasm_target()?;
+    cargo(&format!("build {what} --target {WASM_TARGET} --profile {profile}"))
         .env("CARGO_ENCODED_RUSTFLAGS", [path_remappings(), vec![SMALLER_STACK.into()]].concat().join("\x1f"))
         .run()?;
     let metadata: Value = serde_json::from_str(&cargo("metadata --format-version 1 --no-deps").read()?)?;
     let target = metadata["target_directory"].as_str().context("cargo names no target directory")?;
-    Ok([target, WASM_TARGET, profile, "mcp_inspector.wasm"].iter().collect())
+    Ok([target, WASM_TARGET, profile].iter().collect())
 }
 
 /// Panic messages name source files, and the package should not carry the builder's folders.
@@ -146,8 +153,11 @@ fn bind_wasm(module: &Path, mode: Mode, out: &Path) -> Result<()> {
         .remove_name_section(!mode.dev)
         .remove_producers_section(true)
         .generate_output()?;
-    // Each import's name ends in a hash, which does not compress, and is in both the wasm and its bindings.
     let mut bindings = output.js().to_owned();
+    for name in PRIVATE_BINDINGS {
+        ensure!(bindings.contains(name), "wasm-bindgen no longer writes {name}, which inspector/js relies on");
+    }
+    // Each import's name ends in a hash, which does not compress, and is in both the wasm and its bindings.
     for (index, import) in
         output.wasm_mut().imports.iter_mut().filter(|import| !mode.dev && import.module.ends_with("_bg.js")).enumerate()
     {

@@ -3,6 +3,7 @@
 mod bench;
 mod build;
 mod cache;
+mod json_suite;
 mod notices;
 mod programs;
 mod settings;
@@ -38,6 +39,8 @@ enum Task {
     },
     /// Run lints, types, native tests and browser tests
     Test,
+    /// Run the tests of `Json` against its wasm back end, under Node
+    TestJson,
     /// Time the built package beside its peers, and print the figures as Markdown
     #[command(disable_help_flag = true)]
     Bench {
@@ -70,6 +73,7 @@ fn run(task: Task) -> Result<()> {
             hand_over(cargo("run --package demo-server --").args(arguments))
         }
         Task::Test => test::everything(),
+        Task::TestJson => json_suite::run(),
         Task::Bench { arguments } => bench::run(&arguments),
         Task::ReleaseCheck => test::release(),
     }

@@ -123,7 +123,9 @@ impl Json {
     }
 
     pub fn head(&self, length: usize) -> String {
-        self.as_js_string().map(|text| Json(text.slice(0, length as u32).into()).string()).unwrap_or_default()
+        // A character is at most two of the engine's units.
+        let start = self.as_js_string().map(|text| Json(text.slice(0, (length as u32).saturating_mul(2)).into()));
+        start.unwrap_or_default().string().chars().take(length).collect()
     }
 
     pub fn bytes(&self) -> usize {

@@ -10,7 +10,9 @@ function kindOf(value: unknown): number {
 /** Own keys only: a tool may well be called "constructor". */
 function own(value: Record<string, unknown>, key: string): unknown {
   try {
-    return typeof value === 'object' && value !== null && Object.hasOwn(value, key) ? value[key] : undefined;
+    return typeof value === 'object' && value !== null && !Array.isArray(value) && Object.hasOwn(value, key)
+      ? value[key]
+      : undefined;
   } catch {
     return undefined;
   }
@@ -19,7 +21,7 @@ function own(value: Record<string, unknown>, key: string): unknown {
 function put(object: Record<string, unknown>, key: string, value: unknown): void {
   if (value === undefined) Reflect.deleteProperty(object, key);
   else if (key !== '__proto__') object[key] = value;
-  else Object.defineProperty(object, key, { value, enumerable: true, configurable: true });
+  else Object.defineProperty(object, key, { value, enumerable: true, configurable: true, writable: true });
 }
 
 function extend(object: Record<string, unknown>, other: object): void {
