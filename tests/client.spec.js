@@ -108,7 +108,7 @@ for (const [sdk, source] of Object.entries(sdks)) {
       return { ...inspector, state: () => page.evaluate(() => window.state) };
     }
 
-    test('F38, F39: the view on the last page renders, and reload() reads it afresh', async ({ mount, page }) => {
+    test('the view on the last page renders, and reload() reads it afresh', async ({ mount, page }) => {
       const inspector = await mountWithClient(mount, page);
       expect((await inspector.settled()).status).toBe('idle');
       expect((await inspector.state()).calls).toEqual([]);
@@ -125,7 +125,7 @@ for (const [sdk, source] of Object.entries(sdks)) {
       await expect(inspector.view.getByText('Edited')).toBeVisible();
     });
 
-    test('F38: a repeated cursor ends the listing', async ({ mount, page }) => {
+    test('a repeated cursor ends the listing', async ({ mount, page }) => {
       const inspector = await mountWithClient(mount, page, { stuck: true });
       await inspector.settled();
       expect(await inspector.codes()).toContain('cursor-repeated');
@@ -142,7 +142,7 @@ for (const [sdk, source] of Object.entries(sdks)) {
       expect((await inspector.run({ tool: 'added' })).status).toBe('no-view');
     });
 
-    test('F17: a call shows progress, outlasts a minute, and can be cancelled', async ({ mount, page }) => {
+    test('a call shows progress, outlasts a minute, and can be cancelled', async ({ mount, page }) => {
       await page.clock.install();
       const inspector = await mountWithClient(mount, page);
       await inspector.element.evaluate((element) => void element.run({ tool: 'slow' }));
@@ -159,4 +159,26 @@ for (const [sdk, source] of Object.entries(sdks)) {
 test('something that is not a client is named as such', async ({ mount }) => {
   const inspector = await mount({ properties: { client: { url: 'https://example.com' } } });
   expect(JSON.stringify((await inspector.settled()).findings)).toContain('client must be a Client of');
+});
+
+test('an object with only the methods of the McpClient type is a client', async ({ mount }) => {
+  const inspector = await mount();
+  const server = {
+    tool: plainTool('show', { _meta: { ui: { resourceUri: viewUri } } }),
+    html: rawView(),
+    viewMimeType,
+  };
+  await inspector.element.evaluate((element, { tool, html, viewMimeType }) => {
+    element.client = {
+      html,
+      listTools: async ({ cursor }) => (cursor ? { tools: [tool] } : { tools: [], nextCursor: 'more' }),
+      callTool: async (params) => ({ content: [{ type: 'text', text: `Hello, ${params.arguments.name}` }] }),
+      async readResource({ uri }) {
+        return { contents: [{ uri, mimeType: viewMimeType, text: this.html }] };
+      },
+    };
+  }, server);
+  const report = await inspector.run({ tool: 'show', arguments: { name: 'Ada' } });
+  expect(report).toMatchObject({ status: 'rendered', findings: [] });
+  expect(JSON.stringify(await inspector.inView(() => window.received))).toContain('Hello, Ada');
 });

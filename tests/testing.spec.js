@@ -42,6 +42,32 @@ test('a mistake in the options throws, and a fault of the app does not', async (
   expect(await broken.findings('error')).toMatchObject([{ code: 'uncaught-error' }]);
 });
 
+test('a misspelt option throws, wherever it is given', async ({ render }) => {
+  await expect(render({ app, them: 'dark' })).rejects.toThrow(/"them".*render.*theme/);
+  await expect(render({ app, isolation: 'own' })).rejects.toThrow(/"own".*own-origin/);
+
+  const rendered = await render({ app });
+  await expect(rendered.set({ 'display-mode': 'pip' })).rejects.toThrow(/"display-mode".*displayMode/);
+  await expect(rendered.findings('warn')).rejects.toThrow(/"warn".*warning/);
+  await expect(rendered.screenshot({ hidetext: true })).rejects.toThrow(/"hidetext".*hideText/);
+  await expect(rendered.set({ theme: 'drak' })).rejects.toThrow(/drak.*dark/s);
+});
+
+test("a client's tools are combined with the app's name, resources and simulations", async ({ render }) => {
+  const [{ tool, simulations }] = app.tools;
+  const client = {
+    listTools: async () => ({ tools: [tool, plainTool('live')] }),
+    callTool: async () => textResult('Live'),
+    readResource: async () => ({ contents: [] }),
+  };
+  const rendered = await render({ client, app: { ...app, tools: [{ tool: { name: 'show' }, simulations }] } });
+  await expect(rendered.view.getByRole('button')).toBeVisible();
+  const reply = await inView(rendered, () => window.request('tools/call', { name: 'live' }));
+  expect(reply.result).toEqual(textResult('Live'));
+
+  await expect(render({ client, app })).rejects.toThrow('"other", which the client does not list');
+});
+
 test('a pinned screenshot ignores fonts and still sees colours', async ({ render }) => {
   const font = new URL('../node_modules/@fontsource/inter/files/inter-latin-400-normal.woff2', import.meta.url);
   const pictures = async (style) => {

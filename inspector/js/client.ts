@@ -1,4 +1,4 @@
-// Presents an official SDK client, v1 or v2, as the element's two callbacks. No SDK is imported.
+// Presents an official SDK client, v1 or v2, or an object like one, as the element's two callbacks. No SDK is imported.
 
 import type { CallToolCallback, CallToolResult, JsonObject, McpClient, Progress, RequestCallback } from './types.js';
 
@@ -51,11 +51,38 @@ const AS_SENT = {
   '~standard': { version: 1, vendor: 'mcp-inspector', validate: (value: unknown) => ({ value }) },
 };
 
-export function adaptClient(client: McpClient, onNotification: (method: string) => void): AdaptedClient {
-  const sdk = client as unknown as SdkClient;
-  if (typeof sdk.request !== 'function' || typeof sdk.getServerCapabilities !== 'function') {
-    throw new TypeError('client must be a Client of @modelcontextprotocol/sdk or @modelcontextprotocol/client.');
+const METHOD_OF: Record<string, keyof McpClient> = {
+  'tools/list': 'listTools',
+  'tools/call': 'callTool',
+  'resources/list': 'listResources',
+  'resources/templates/list': 'listResourceTemplates',
+  'resources/read': 'readResource',
+  'prompts/list': 'listPrompts',
+};
+
+const notOffered = (method: string): Error =>
+  Object.assign(new Error(`The server does not offer ${method}.`), { code: -32601 });
+
+/** A wrapper or a stub gets only the params: the two SDKs disagree on where options go, and it may pass them on. */
+function asSdkClient(client: McpClient): SdkClient {
+  const sdk = client as Partial<SdkClient>;
+  if (typeof sdk.request === 'function' && typeof sdk.getServerCapabilities === 'function') return sdk as SdkClient;
+  if ([client.listTools, client.callTool, client.readResource].some((method) => typeof method !== 'function')) {
+    throw new TypeError('client must be a Client of the official SDK, or have listTools, callTool and readResource.');
   }
+  return {
+    getServerCapabilities: () => undefined,
+    getServerVersion: () => sdk.getServerVersion?.(),
+    async request({ method, params }) {
+      const name = METHOD_OF[method];
+      if (!name || !client[name]) throw notOffered(method);
+      return client[name](params as never);
+    },
+  };
+}
+
+export function adaptClient(client: McpClient, onNotification: (method: string) => void): AdaptedClient {
+  const sdk = asSdkClient(client);
   let listening: { transport: Transport | undefined; stop: AbortController } | undefined;
   let released = false;
 
@@ -84,9 +111,7 @@ export function adaptClient(client: McpClient, onNotification: (method: string) 
     async request({ method, params }, { signal }) {
       const needed = CAPABILITY_OF.get(method);
       const offered = sdk.getServerCapabilities();
-      if (!needed || (offered && !offered[needed])) {
-        throw Object.assign(new Error(`The server does not offer ${method}.`), { code: -32601 });
-      }
+      if (!needed || (offered && !offered[needed])) throw notOffered(method);
       return send(method, params, { signal });
     },
     release() {

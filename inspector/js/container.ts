@@ -1,7 +1,7 @@
 // The element that Yew draws in. Yew never removes or frees the listeners it adds there, and through them the wasm
 // would hold every container, and the state behind it, for ever.
 
-/** `_wbg_cb_unref` is how wasm-bindgen drops a closure. The test of 100 mounts fails if that name changes. */
+/** `_wbg_cb_unref` is how wasm-bindgen drops a closure. The build fails if that name goes, as does the test of 100 mounts. */
 type WasmListener = EventListener & { _wbg_cb_unref?: () => void };
 
 export class Container {

@@ -1,9 +1,9 @@
 // The <mcp-inspector> class: its attributes, properties, callbacks and methods. It holds no logic of the host's.
 
-import { movesKeepFrames } from './frames.js';
 import { SETTINGS } from './generated/settings.js';
 import type { Loader } from './loader.js';
-import { CALLBACKS, Session, bareReport, type CallbackName } from './session.js';
+import { movesKeepFrames } from './proxy-frame.js';
+import { CALLBACKS, Session, bareReport, serverOf, type CallbackName } from './session.js';
 import type { McpInspectorElement, Report, RunOptions } from './types.js';
 
 const OBJECTS = ['app', 'client', 'hostContext', 'hosts'];
@@ -54,6 +54,8 @@ export function elementClass(loader: Loader): new () => McpInspectorElement {
       this.#root.adoptedStyleSheets = [box];
     }
 
+    readonly #read = (name: string): unknown => (isSetting(name) ? this.getAttribute(name) : this.#values.get(name));
+
     #store(name: string, value: unknown): void {
       if (name === 'client' && value === this.#values.get(name)) return;
       this.#values.set(name, value ?? undefined);
@@ -83,7 +85,7 @@ export function elementClass(loader: Loader): new () => McpInspectorElement {
       const owner = {
         element: this,
         root: this.#root,
-        read: (name: string) => (isSetting(name) ? this.getAttribute(name) : this.#values.get(name)),
+        read: this.#read,
         callback: (name: CallbackName) => this.#callback(name),
         reflect: (attribute: string, value: string) => {
           this.#isReflecting = true;
@@ -128,9 +130,10 @@ export function elementClass(loader: Loader): new () => McpInspectorElement {
     }
 
     #act(action: string, argument?: unknown): Promise<Report> {
+      const server = serverOf(this.#read);
       return new Promise((resolve) => {
         const task = (session: Session): void => {
-          session.act(action, argument);
+          session.act(action, argument, server);
           resolve(session.when('whenSettled'));
         };
         if (this.#session) task(this.#session);

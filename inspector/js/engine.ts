@@ -4,8 +4,8 @@ import init, { Inspector, __wbg_reset_state, shellStyles } from './generated/mcp
 import styles from './generated/styles.txt';
 
 export { viewDocument } from '../../sandbox-proxy/runtime/document.js';
+export { sendInParts } from '../../sandbox-proxy/runtime/parts.js';
 export { adaptClient } from './client.js';
-export { sendInParts } from './parts.js';
 export { validate } from './validate.js';
 export { Inspector };
 

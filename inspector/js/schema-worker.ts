@@ -26,6 +26,8 @@ function problems({ schema: schemaText, value: valueText, key }: SchemaCheck): s
 }
 
 onmessage = ({ data }: MessageEvent<SchemaCheck>) => {
+  // Starts the clock.
+  postMessage(null);
   try {
     postMessage(problems(data));
   } catch (error) {

@@ -1,13 +1,17 @@
 // One connected element's life: loading the engine, starting the wasm's inspector, and stopping or restarting it.
 
 import { Container } from './container.js';
-import { Frames, type FrameListener } from './frames.js';
+import { Frames } from './frames.js';
 import type { Engine, Loader } from './loader.js';
 import { crash, drawNotice, loadFailure } from './notice.js';
+import type { FrameListener } from './proxy-frame.js';
+import { chooseSandbox } from './sandbox-url.js';
+import { Spare } from './spare.js';
 import type { Finding, JsonObject, McpClient, Report } from './types.js';
 
 export type CallbackName = 'oncalltool' | 'onrequest' | 'onchat';
 type Inspector = InstanceType<Engine['Inspector']>;
+type Task = (inspector: Inspector) => void;
 
 /** What a session needs from its element. */
 export interface Owner {
@@ -21,6 +25,13 @@ export interface Owner {
 
 export const CALLBACKS: readonly CallbackName[] = ['oncalltool', 'onrequest', 'onchat'];
 
+/** What says which server the element is showing. */
+const SERVER = ['app', 'client', 'server-url'];
+
+/** The server that a request is meant for, if there is one yet. */
+export const serverOf = (read: Owner['read']): JsonObject | undefined =>
+  read('app') || read('client') ? Object.fromEntries(SERVER.map((name) => [name, read(name)])) : undefined;
+
 const HEARTBEAT_MS = 200;
 
 export class Session {
@@ -31,8 +42,10 @@ export class Session {
   #running: { engine: Engine; inspector: Inspector } | undefined;
   #client: ReturnType<Engine['adaptClient']> | undefined;
   #changed = new Set<string>();
-  /** What was asked for before the wasm was ready. */
-  #backlog: ((inspector: Inspector) => void)[] = [];
+  /** The values of `SERVER` that the host has. */
+  #server: JsonObject = {};
+  /** What was asked for before the wasm was ready, and of which server. */
+  #backlog: [task: Task, server: JsonObject | undefined][] = [];
   #failure: Finding | undefined;
   #healthCheck: ReturnType<typeof setTimeout> | undefined;
   #isOpen = true;
@@ -42,10 +55,7 @@ export class Session {
     private readonly loader: Loader,
     private readonly names: readonly string[],
   ) {
-    const garage = document.createElement('div');
-    garage.style.cssText = 'position:absolute;width:0;height:0;overflow:hidden;visibility:hidden';
-    this.#frames = new Frames(garage);
-    owner.root.append(garage);
+    this.#frames = new Frames(owner.root);
     loader.crashListeners.add(this.#crashed);
     addEventListener('error', this.#checkHealth);
     this.#darkness.onchange = ({ matches }) => this.act('prefersDark', matches);
@@ -58,10 +68,7 @@ export class Session {
       (engine) => this.#isOpen && this.#start(engine),
       (error: unknown) => this.#isOpen && this.#fail(loadFailure(error)),
     );
-    // A guess at the URL that the host will choose. A wrong one only wastes the frame.
-    const given = this.owner.element.getAttribute('sandbox-url')?.replace('{id}', 'proxy');
-    if (!given) this.#frames.warm(undefined);
-    else if (/^https?:\/\/[^@]*$/.test(given) && URL.canParse(given)) this.#frames.warm(new URL(given).href);
+    this.#frames.spare.warm(chooseSandbox(this.owner.element).url);
   }
 
   #start(engine: Engine): void {
@@ -74,10 +81,14 @@ export class Session {
       storageScope: `${location.pathname}#${element.id || peers.indexOf(element)}`,
       prefersDark: this.#darkness.matches,
       onPanic: this.loader.crash,
-      invoke: async (name: CallbackName, argument: never, context: never) => {
+      invoke: async (name: CallbackName, argument: never, context: { signal: AbortSignal }) => {
+        // The embedder may have changed servers in this tick. The host hears of that first, and aborts the job.
+        await Promise.resolve();
+        this.#flush();
+        context.signal.throwIfAborted();
         const callback = this.#callback(name);
         if (!callback) throw new Error(`${name} is not a function, nor the name of a global one`);
-        const result: unknown = await callback.call(element, argument, context);
+        const result: unknown = await callback.call(element, argument, context as never);
         // A Response or a Map would pass for an empty result, so it is named in place of being sent.
         const tag = Object.prototype.toString.call(result);
         return result instanceof Object && !Array.isArray(result) && tag !== '[object Object]' ? tag : result;
@@ -86,9 +97,9 @@ export class Session {
       validate: engine.validate,
       reflect: this.owner.reflect,
       viewDocument: engine.viewDocument,
-      warmFrame: (url?: string) => this.#frames.warm(url),
-      prepareSpare: (message: unknown) => this.#frames.prepareSpare(message),
-      dropSpares: () => Frames.dropSpares(),
+      warmFrame: (url?: string) => this.#frames.spare.warm(url),
+      prepareSpare: (message: unknown) => this.#frames.spare.prepare(message),
+      dropSpares: () => Spare.dropAll(),
       destroyed: () => this.#container.release(() => this.loader.engine !== undefined),
       openFrame: (url: string | undefined, allow: string, slot: Element, listener: FrameListener) =>
         this.#frames.open(url, allow, slot, listener),
@@ -97,8 +108,8 @@ export class Session {
       () => (this.#running = { engine, inspector: new engine.Inspector(element, this.#container.element, bridge) }),
     );
     this.#changed = new Set(this.names);
+    for (const [task, server] of this.#backlog.splice(0)) this.#ask(task, server);
     this.#flush();
-    for (const task of this.#backlog.splice(0)) this.#use(task);
   }
 
   /** The embedder's own callback wins over the client's. */
@@ -113,16 +124,21 @@ export class Session {
     this.#changed.add(name);
   }
 
-  #flush(): void {
+  /** `server` stands in for the present one, for a request that was made before that was set. */
+  #flush(server?: JsonObject): void {
     const running = this.#running;
-    if (!running || this.#changed.size === 0) return;
-    const changes: JsonObject = Object.fromEntries(
-      [...this.#changed].map((name) => [name, this.owner.read(name) ?? null]),
-    );
+    if (!running) return;
+    const read = (name: string): unknown => (server && name in server ? server[name] : this.owner.read(name)) ?? null;
+    for (const name of SERVER) {
+      if (this.#server[name] !== read(name)) this.#changed.add(name);
+      this.#server[name] = read(name);
+    }
+    if (this.#changed.size === 0) return;
+    const changes: JsonObject = Object.fromEntries([...this.#changed].map((name) => [name, read(name)]));
     this.#changed.clear();
     if ('client' in changes) {
       changes.client = this.#adopt(running.engine, changes.client as McpClient | null);
-      changes.app = this.owner.read('app') ?? null;
+      changes.app = read('app');
     }
     for (const name of CALLBACKS) changes[name] = Boolean(this.owner.read(name) ?? this.#callback(name));
     changes.clientRequests = !this.owner.read('onrequest');
@@ -151,24 +167,24 @@ export class Session {
   }
 
   /** Asks the inspector now, with every change applied. Undefined while it is not running. */
-  #ask<T>(question: (inspector: Inspector) => T): T | undefined {
-    this.#flush();
+  #ask<T>(question: (inspector: Inspector) => T, server?: JsonObject): T | undefined {
+    this.#flush(server);
     const running = this.#running;
     return running && this.#guard(() => question(running.inspector));
   }
 
-  #use(task: (inspector: Inspector) => void): void {
+  #use(task: Task, server?: JsonObject): void {
     if (this.#running) this.#ask(task);
-    else if (!this.#failure) this.#backlog.push(task);
+    else if (!this.#failure) this.#backlog.push([task, server]);
   }
 
-  act(action: string, argument?: unknown): void {
-    this.#use((inspector) => inspector.act(action, argument));
+  act(action: string, argument?: unknown, server?: JsonObject): void {
+    this.#use((inspector) => inspector.act(action, argument), server);
   }
 
   /** Moving the element in the page unloads every frame in it. */
   moved(): void {
-    this.#frames.dropSpare();
+    this.#frames.spare.drop();
     if (this.#running) this.act('moved');
   }
 
@@ -247,7 +263,6 @@ export class Session {
 
 /** The report when there is no host to ask. */
 export function bareReport(element: Element, status: Report['status'], failure?: Finding): Report {
-  const url = element.getAttribute('sandbox-url');
-  const isolation = !url ? 'srcdoc' : url.includes('{id}') ? 'own-origin' : 'shared-origin';
+  const { isolation } = chooseSandbox(element);
   return { status, isolation, stage: 'none', modelContext: null, findings: failure ? [failure] : [], calls: [] };
 }

@@ -4,20 +4,20 @@ import { test as base } from '@playwright/test';
 import { adaptClient } from './client.js';
 import { appFrom, withSimulation } from './testing/app.js';
 import { CallbackRelay } from './testing/callbacks.js';
-import { RenderedApp, type Settings } from './testing/rendered-app.js';
+import { SETTING_OPTIONS, checkChoice, checkOptions, checkReport } from './testing/options.js';
+import { RenderedApp, assign, type Settings } from './testing/rendered-app.js';
 import { startSite, type Site } from './testing/site.js';
 import type { App, CallToolCallback, JsonObject, McpClient, RequestCallback, Simulation } from './types.js';
 
 export { expect } from '@playwright/test';
 export type { RenderedApp, ScreenshotOptions, Settings } from './testing/rendered-app.js';
 
-/** Left as findings, these would let a test pass under a host or with a tool that it did not mean. */
-const MISTAKES_IN_OPTIONS = ['app-malformed', 'setting-invalid', 'profile-invalid', 'run-invalid', 'callback-missing'];
+const RENDER_OPTIONS = [...SETTING_OPTIONS, 'app', 'client', 'oncalltool', 'onrequest', 'arguments', 'isolation'];
 
 export interface RenderOptions extends Omit<Settings, 'simulation'> {
   /** An `app`, or the path of one that `mcp-apps snapshot` wrote. */
   app?: App | string | URL;
-  /** A connected SDK client. It answers live calls, and lists the tools if there is no `app`. */
+  /** A connected SDK client. It lists the tools and answers live calls; `app` can add simulations and resources. */
   client?: McpClient;
   /** Answers live calls in place of `client`. */
   oncalltool?: CallToolCallback;
@@ -56,6 +56,7 @@ export const test = base.extend<InspectorOptions & InspectorFixtures, { inspecto
     const relay = await CallbackRelay.expose(page);
     await use(async (given) => {
       const options = { ...inspectorDefaults, ...given };
+      checkOptions('render()', options, RENDER_OPTIONS);
       const {
         app,
         client,
@@ -64,9 +65,10 @@ export const test = base.extend<InspectorOptions & InspectorFixtures, { inspecto
         tool,
         simulation,
         arguments: input,
-        isolation,
+        isolation = 'own-origin',
         ...settings
       } = options;
+      checkChoice('an isolation mode', isolation, Object.keys(inspectorSite.sandboxUrls));
       const server = client && adaptClient(client, () => {});
       server?.release();
       const selection = withSimulation(await appFrom(app, server), tool, simulation);
@@ -74,21 +76,12 @@ export const test = base.extend<InspectorOptions & InspectorFixtures, { inspecto
       await page.goto(inspectorSite.origin);
       const rendered = new RenderedApp(page);
       await relay.attach({ oncalltool: oncalltool ?? server?.callTool, onrequest: onrequest ?? server?.request });
-      const sandboxUrl = inspectorSite.sandboxUrls[isolation ?? 'own-origin'];
+      const sandboxUrl = inspectorSite.sandboxUrls[isolation];
       // Fixed, so that a test does not depend on the machine that runs it.
-      const start = {
-        theme: 'light',
-        locale: 'en-US',
-        timeZone: 'UTC',
-        sandboxUrl,
-        ...settings,
-        ...selection,
-      } as const;
-      let report = await rendered.set(start);
+      const start = { theme: 'light', locale: 'en-US', timeZone: 'UTC', sandboxUrl, ...settings, ...selection };
+      let report = await assign(rendered.element, start);
       if (input || (report.status === 'idle' && selection.tool)) report = await rendered.run(input);
-      const mistakes = report.findings.filter(({ code }) => MISTAKES_IN_OPTIONS.includes(code));
-      if (mistakes.length > 0)
-        throw new Error(mistakes.map(({ message, fix }) => `${message} ${fix ?? ''}`).join('\n'));
+      checkReport(report);
       return rendered;
     });
     relay.cancelAll();

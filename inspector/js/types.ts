@@ -50,9 +50,12 @@ export interface Simulation {
 }
 
 export interface App {
+  /** Says which server this is: a new id starts afresh. Without it, `name`, `server-url` and `client` do. */
+  id?: string | undefined;
   name?: string | undefined;
   icon?: string | undefined;
-  tools: readonly (Tool | { tool: Tool; simulations?: readonly Simulation[] })[];
+  /** Needed unless `client` is set. The client then lists the tools, and these only give them simulations. */
+  tools?: readonly (Tool | { tool: Tool; simulations?: readonly Simulation[] })[] | undefined;
   resources?: readonly Resource[] | undefined;
 }
 
@@ -115,11 +118,14 @@ export type RequestCallback = (
 ) => Awaitable<unknown>;
 export type ChatCallback = (request: ChatRequest, context: { signal: AbortSignal }) => Awaitable<ChatReply>;
 
-/** A connected client of the official SDK, v1 or v2. */
+/** A connected client of the official SDK, v1 or v2, or any object whose methods take a request's params as theirs do. */
 export interface McpClient {
   listTools(...parameters: never[]): Promise<unknown>;
   callTool(...parameters: never[]): Promise<unknown>;
   readResource(...parameters: never[]): Promise<unknown>;
+  listResources?(...parameters: never[]): Promise<unknown>;
+  listResourceTemplates?(...parameters: never[]): Promise<unknown>;
+  listPrompts?(...parameters: never[]): Promise<unknown>;
 }
 
 export interface Finding {

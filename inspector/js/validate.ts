@@ -1,5 +1,7 @@
 // Runs schema checks in a worker: a server's schema is untrusted, and one of its patterns may never finish.
 
+import { patience } from '../../sandbox-proxy/page/patience.js';
+
 export interface SchemaCheck {
   schema: string;
   value: string;
@@ -7,6 +9,8 @@ export interface SchemaCheck {
 }
 
 const DEADLINE_MS = 5000;
+/** A worker that is refused says so, and one that is only slow to start is not the schema's doing. */
+const START_MS = 30_000;
 const IDLE_MS = 10_000;
 
 let worker: Worker | undefined;
@@ -31,20 +35,29 @@ async function start(): Promise<Worker> {
 async function run(check: SchemaCheck): Promise<string[]> {
   clearTimeout(timer);
   const running = (worker ??= await start());
+  let stage: 'starting' | 'checking' | 'over' = 'starting';
   try {
     return await new Promise((resolve, reject) => {
-      const abandon = (cause: string) => () => {
+      const abandon = (cause: string): void => {
         stop();
         reject(new Error(cause));
       };
-      timer = setTimeout(abandon('the check took more than 5 s'), DEADLINE_MS);
-      running.onerror = ({ message }) => abandon(message || 'this page does not allow a blob: worker')();
-      running.onmessage = ({ data }: MessageEvent<string[] | string>) =>
-        Array.isArray(data) ? resolve(data) : reject(new Error(data));
+      const limit = async (limited: typeof stage, ms: number, cause: string): Promise<void> => {
+        stage = limited;
+        await patience(ms, () => stage === limited);
+        if (stage === limited) abandon(cause);
+      };
+      void limit('starting', START_MS, 'its worker did not start');
+      running.onerror = ({ message }) => abandon(message || 'this page does not allow a blob: worker');
+      running.onmessage = ({ data }: MessageEvent<string[] | string | null>) => {
+        if (data === null) void limit('checking', DEADLINE_MS, 'the check took more than 5 s');
+        else if (Array.isArray(data)) resolve(data);
+        else reject(new Error(data));
+      };
       running.postMessage(check);
     });
   } finally {
-    clearTimeout(timer);
+    stage = 'over';
     timer = setTimeout(stop, IDLE_MS);
   }
 }

@@ -1,13 +1,13 @@
 // The proxy: frames one view under the policy it is given, relays its messages, and says when it is lost.
 
 import { originsOf, resourceOf, sandboxMessage, sandboxName, themeOf, type ViewResource } from './messages.js';
+import { patience } from './patience.js';
 import { enforce } from './policy.js';
-import { ViewFrame, noteReady, prepare, takePrepared } from './view-frame.js';
+import { noteReady, prepare, takePrepared } from './prepared.js';
+import { GRACE_MS, outwait } from './silence.js';
+import { ViewFrame } from './view-frame.js';
 import { viewOriginFor } from './view-origin.js';
 
-/** How long after a frame's `load` its message may still be on the way. */
-const GRACE_MS = 1000;
-const VIEW_ORIGIN_TIMEOUT_MS = 4000;
 /** The view's last reports often say why it failed, and go by another route. They get this head start. */
 const LAST_WORDS_MS = 100;
 
@@ -35,10 +35,6 @@ function fail(reason: 'base-uri' | 'view-origin' | 'navigated', detail?: string)
   view?.element.remove();
 }
 
-function failIfUndelivered(): void {
-  if (undelivered) fail('view-origin', view?.origin);
-}
-
 function deliver(): void {
   toView(sandboxMessage('resource-ready', undelivered));
   undelivered = undefined;
@@ -55,7 +51,6 @@ async function frameView(resource: ViewResource, embedder: string): Promise<void
       return fail('view-origin', ownOrigin.template);
     }
     undelivered = resource;
-    setTimeout(failIfUndelivered, VIEW_ORIGIN_TIMEOUT_MS);
     enforce(`frame-src ${view.origin}`);
   } else {
     // The view inherits this base. Otherwise it would be the page's full URL, and `#x` links would leave the app.
@@ -70,14 +65,14 @@ async function frameView(resource: ViewResource, embedder: string): Promise<void
   if (view.isReady) deliver();
   if (!view.element.isConnected) view.load(document.body, html);
   view.element.onload = checkLoad.bind(null, view);
+  await outwait(view, () => undelivered);
+  if (undelivered) fail('view-origin', view.origin);
 }
 
-function checkLoad(frame: ViewFrame): void {
-  const loads = frame.strangeLoads;
-  setTimeout(() => {
-    failIfUndelivered();
-    if (started && loads > 0 && frame.strangeLoads > 0) fail('navigated');
-  }, GRACE_MS);
+async function checkLoad(frame: ViewFrame): Promise<void> {
+  const isStrange = (): boolean => frame.strangeLoads > 0;
+  await patience(GRACE_MS, isStrange);
+  if (started && isStrange()) fail('navigated');
 }
 
 /** The runtime says on `lifeline` when its document loads (true) and when it leaves (false). */

@@ -1,23 +1,24 @@
 // The port to the element. Payloads cross it as JSON text, since cloning object graphs costs several times more.
 
 import { sandboxMessage } from '../page/messages.js';
-import { listen } from './intercept.js';
+import { defineGetter, getterOf, listen } from './intercept.js';
+import { gather, takeGathered, type Part } from './parts.js';
 
 type Outgoing = string | { openai: string } | { report: string };
 
+export interface Message {
+  id?: unknown;
+  method?: unknown;
+  result?: unknown;
+  error?: unknown;
+}
+
 /** What the element may send, beside a plain string, which is a message for the app. */
 interface Handlers {
-  message?: (data: { id?: unknown }) => void;
+  message?: (data: Message) => void;
   openai?: (text: string) => void;
   globals?: (text: string) => void;
   measure?: () => void;
-}
-
-/** Some items of a large result's array, as JSON text. The first part has the result without them, and their place. */
-export interface Part {
-  items: string;
-  outline?: string;
-  path?: string[];
 }
 
 /** `reply` is the envelope for the result that came in parts. */
@@ -34,31 +35,19 @@ const { port1: port, port2: elementPort } = new MessageChannel();
 const post = port.postMessage.bind(port);
 const { parse } = JSON;
 const used = new Set<string>();
-let batch: Outgoing[] = [];
+// The host believes a report, so neither the port nor a batch passes through anything that the app can redefine.
+const { setPrototypeOf } = Object;
+const dataOf = getterOf(MessageEvent.prototype, 'data');
+const newBatch = (): Outgoing[] => setPrototypeOf([], null) as Outgoing[];
+let batch = newBatch();
 /** Microtasks left until the batch goes. */
 let countdown = 0;
 
-let gathered: { result: unknown; array: unknown[] } | undefined;
-
-function gather({ items, outline, path = [] }: Part): void {
-  if (outline) {
-    const result = parse(outline) as unknown;
-    const array = path.reduce((value, key) => (value as Record<string, unknown>)[key], result) as unknown[];
-    gathered = { result, array };
-  }
-  for (const item of parse(items) as unknown[]) gathered?.array.push(item);
-}
-
-function complete(reply: string): void {
-  const result = gathered?.result;
-  gathered = undefined;
-  handlers.message?.({ ...parse(reply), result });
-}
-
-function receive({ data }: MessageEvent<Incoming>): void {
+function receive(event: MessageEvent): void {
+  const data = dataOf(event) as Incoming;
   if (typeof data === 'string') handlers.message?.(parse(data));
-  else if (data.items) gather(data as Part);
-  else if (data.reply) complete(data.reply);
+  else if (data.items) gather(data as Part, parse);
+  else if (data.reply) handlers.message?.({ ...parse(data.reply), result: takeGathered() });
   else if (data.openai) handlers.openai?.(data.openai);
   else if (data.globals) handlers.globals?.(data.globals);
   else handlers.measure?.();
@@ -66,7 +55,7 @@ function receive({ data }: MessageEvent<Incoming>): void {
 
 function flush(): void {
   if (batch.length) post(batch);
-  batch = [];
+  batch = newBatch();
 }
 
 async function flushWhenQuiet(): Promise<void> {
@@ -76,7 +65,8 @@ async function flushWhenQuiet(): Promise<void> {
 }
 
 export function send(item: Outgoing): void {
-  if (batch.push(item) === BATCH_LIMIT) flush();
+  batch[batch.length] = item;
+  if (batch.length === BATCH_LIMIT) flush();
   if (!countdown) void flushWhenQuiet();
   countdown = QUIET_MICROTASKS;
 }
@@ -90,8 +80,18 @@ export function reportUsed(feature: 'eval' | 'wasm' | 'blob-worker' | 'storage' 
   used.add(feature);
 }
 
+/** `window.event` would hand the port to any microtask that follows a message. */
+function hidePort(): void {
+  const [eventOf, targetOf] = [getterOf(window, 'event'), getterOf(Event.prototype, 'target')];
+  defineGetter(window, 'event', () => {
+    const event = eventOf(window);
+    return event && targetOf(event) === port ? undefined : event;
+  });
+}
+
 export function openChannel(): void {
   port.onmessage = receive;
+  hidePort();
 
   // The proxy keeps this second channel, to tell this document's loads from a navigation.
   const { port1: lifeline, port2: proxyPort } = new MessageChannel();

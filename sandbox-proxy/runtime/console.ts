@@ -3,8 +3,14 @@
 import { report } from './channel.js';
 import { preview, TEXT_LIMIT } from './preview.js';
 
-/** The official SDK logs each message whole. The trace has them already, and a console would keep them all alive. */
-const SDK_CHATTER: unknown[] = ['Parsed message', 'Sending message'];
+/**
+ * The official SDK logs each message whole. The trace has them already, and a console would keep them all alive.
+ * tests/defaults/sdk.spec.js pins the wording.
+ */
+function isSdkChatter([label, message, ...rest]: unknown[]): boolean {
+  const isLabelled = label === 'Parsed message' || label === 'Sending message';
+  return isLabelled && !rest.length && (message as { jsonrpc?: unknown } | undefined)?.jsonrpc === '2.0';
+}
 
 function format([first = '', ...rest]: unknown[]): string {
   const head = preview(first).replace(/%[sdifoOc]/g, (specifier) => {
@@ -19,7 +25,7 @@ export function watchConsole(): void {
   for (const level of ['debug', 'log', 'info', 'warn', 'error'] as const) {
     const original = console[level].bind(console);
     console[level] = (...values: unknown[]) => {
-      if (level === 'debug' && SDK_CHATTER.includes(values[0])) return;
+      if (level === 'debug' && isSdkChatter(values)) return;
       report('console', { level, text: format(values) });
       original(...values);
     };

@@ -3,6 +3,7 @@
 import { report } from './channel.js';
 import { listen } from './intercept.js';
 import { preview } from './preview.js';
+import { refusals } from './refusals.js';
 
 interface Place {
   line: number;
@@ -22,7 +23,7 @@ function place(url: string, line: number, column: number): Place | undefined {
   return line && column >= 0 ? { line, column } : undefined;
 }
 
-export function placeOf(error: unknown): Place | undefined {
+function placeOf(error: unknown): Place | undefined {
   const stack = error instanceof Error ? (error.stack ?? '') : '';
   for (const [, url = '', line, column] of stack.slice(-8000).matchAll(/[ (@]([^ (@]+):(\d+):(\d+)\)?$/gm)) {
     const found = place(url, Number(line), Number(column));
@@ -36,6 +37,10 @@ export function noteCaller(): void {
   lastCaller = placeOf(new Error());
 }
 
+export function reportError(error: unknown, details?: object, where = placeOf(error)): void {
+  if (!refusals.has(error as object)) report('error', { message: preview(error), ...details, ...where });
+}
+
 export function watchErrors(): void {
   listen('error', (event) => {
     const { target } = event;
@@ -46,8 +51,8 @@ export function watchErrors(): void {
         report('load-failed', { tag: target.localName, url: preview(url ?? '') });
       }
     } else if (event instanceof ErrorEvent && !event.message.startsWith('ResizeObserver loop')) {
-      const where = place(event.filename, event.lineno, event.colno) ?? placeOf(event.error);
-      report('error', { message: preview(event.message.replace(/^Uncaught /, '')), ...where });
+      const where = place(event.filename, event.lineno, event.colno);
+      reportError(event.error, { message: preview(event.message.replace(/^Uncaught /, '')) }, where);
     }
   });
   // In an opaque origin a relative URL does not parse, and a stylesheet then fails with no event.
@@ -58,9 +63,7 @@ export function watchErrors(): void {
         report('load-failed', { tag: 'link', url: preview(url) });
     }
   });
-  listen('unhandledrejection', ({ reason }) => {
-    report('error', { message: preview(reason), ...placeOf(reason) });
-  });
+  listen('unhandledrejection', ({ reason }) => reportError(reason));
   listen('securitypolicyviolation', (event) => {
     if (event.disposition !== 'enforce') return;
     const where = place(event.sourceFile, event.lineNumber, event.columnNumber);

@@ -15,7 +15,7 @@ function noteUse(feature: Parameters<typeof reportUsed>[0]): void {
 /**
  * Zod, which the official SDK bundles, tries `new Function('')` and does without when that throws. Only what it does
  * just before, looking for "Cloudflare" in the user agent, tells that probe from an app's own call. Failing the
- * probe here raises no violation, and keeps Zod from using eval where a host allows it.
+ * probe here raises no violation, and keeps Zod from using eval where a host allows it. tests/defaults/sdk.spec.js pins it.
  */
 function watchFunctionConstructor(): void {
   const { includes } = String.prototype;

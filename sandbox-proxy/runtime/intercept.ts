@@ -46,6 +46,11 @@ export function beforeRead<Owner extends object>(owner: Owner, key: keyof Owner 
   });
 }
 
+/** Reads a built-in property as it is defined now, whatever the app redefines later. It throws on an impostor. */
+export function getterOf(owner: object, key: string): (receiver: unknown) => unknown {
+  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(owner, key)?.get as Call);
+}
+
 type Events = WindowEventMap & DocumentEventMap;
 
 const addListener = addEventListener.bind(window);

@@ -1,7 +1,8 @@
 // The app's `window.parent`: it behaves as the real one does, but its messages travel on the port.
 
-import { handlers, realParent, report, send } from './channel.js';
+import { handlers, realParent, report, send, type Message } from './channel.js';
 import { listen } from './intercept.js';
+import { watchRefusals } from './refusals.js';
 import { watchSwallowedErrors } from './swallowed.js';
 
 /** Larger messages skip the check in `inspect`, which would cost as much as the port saves. */
@@ -11,6 +12,8 @@ const FORWARDED = ['window', 'self', 'frames', 'length', 'parent', 'top', 'close
 
 const { stringify } = JSON;
 const parentOrigin = window.name;
+/** The method of each open request, by its id. */
+const requested = new Map<unknown, unknown>();
 
 /** Set by whoever needs to see what the app posts. */
 export const outgoing: { observe?: (method: unknown) => void } = {};
@@ -38,7 +41,7 @@ function reachesParent(targetOrigin: string): boolean {
   return targetOrigin === '*' || (targetOrigin !== '/' && new URL(targetOrigin).origin === parentOrigin);
 }
 
-function postMessage(message?: { id?: unknown; method?: unknown }, target?: string | WindowPostMessageOptions): void {
+function postMessage(message?: Message, target?: string | WindowPostMessageOptions): void {
   const targetOrigin = typeof target === 'string' ? target : (target?.targetOrigin ?? '/');
   if (!reachesParent(targetOrigin)) {
     report('target-origin', { origin: targetOrigin });
@@ -53,6 +56,7 @@ function postMessage(message?: { id?: unknown; method?: unknown }, target?: stri
   }
   // Notifications come in bursts, and skip the check too.
   if (!text || (message?.id !== undefined && text.length < INSPECT_LIMIT)) inspect(message);
+  if (message?.method && message.id !== undefined) requested.set(message.id, message.method);
   outgoing.observe?.(message?.method);
   send(text);
 }
@@ -79,7 +83,11 @@ export function replaceParent(): void {
   // Each arrives in a task of its own, so the app's microtasks run between messages as they usually do.
   handlers.message = (data) => {
     const deliver = () => dispatchEvent(fromParent(new MessageEvent('message', { data, origin: parentOrigin })));
-    if (data.id === undefined) watchSwallowedErrors(deliver);
-    else deliver();
+    const method = data.method ?? requested.get(data.id);
+    if (!data.method) requested.delete(data.id);
+    void watchRefusals(
+      { message: data, method },
+      data.id === undefined ? () => watchSwallowedErrors(deliver) : deliver,
+    );
   };
 }

@@ -1,7 +1,12 @@
-// Sends a large result in parts, so that the view parses one while this page serialises the next.
-// sandbox-proxy/runtime/channel.ts puts them together.
+// A large result crosses in parts, so that the view parses one while the page posts the next.
+// `sendInParts` runs in the element, and `gather` and `takeGathered` in the view.
 
-import type { Part } from '../../sandbox-proxy/runtime/channel.js';
+/** Some items of a result's longest array, as JSON text. The first part has the result without them, and their place. */
+export interface Part {
+  items: string;
+  rest?: string;
+  path?: string[];
+}
 
 const FEWEST_ITEMS = 64;
 const SAMPLE_ITEMS = 8;
@@ -41,7 +46,7 @@ function longestArray(result: unknown): { items: unknown[]; path: string[] } {
 const replaced = (value: unknown, [key, ...rest]: string[], leaf: unknown): unknown =>
   key === undefined ? leaf : { ...(value as Branch), [key]: replaced((value as Branch)[key], rest, leaf) };
 
-function send(port: MessagePort, result: unknown, limit: number): string | undefined {
+function split(result: unknown, limit: number): { parts: Part[]; text: string } | undefined {
   const { items, path } = longestArray(result);
   if (items.length < FEWEST_ITEMS) return undefined;
   let count = SAMPLE_ITEMS;
@@ -50,7 +55,7 @@ function send(port: MessagePort, result: unknown, limit: number): string | undef
 
   const marker = `${Math.random()}${Math.random()}`;
   const [before, after] = JSON.stringify(replaced(result, path, marker)).split(`"${marker}"`);
-  port.postMessage({ outline: `${before}[]${after}`, path, items: list } satisfies Part);
+  const parts: Part[] = [{ rest: `${before}[]${after}`, path, items: list }];
   let text = `${before}${list.slice(0, -1)}`;
   for (let start = count; start < items.length; start += count) {
     // Items may grow along the array, so each part is sized by the last.
@@ -58,16 +63,44 @@ function send(port: MessagePort, result: unknown, limit: number): string | undef
     list = JSON.stringify(items.slice(start, start + count));
     text += `,${list.slice(1, -1)}`;
     if (text.length > limit) return undefined;
-    port.postMessage({ items: list } satisfies Part);
+    parts.push({ items: list });
   }
-  return `${text}]${after}`;
+  return { parts, text: `${text}]${after}` };
 }
 
-/** Gives the result's JSON text if the view now has all of it. Otherwise the host deals with it, or says why not. */
+/**
+ * Gives the JSON text of a result that is worth splitting. Its parts stay in the page until the host accepts it, by
+ * posting the envelope `{reply}`: whatever enters the view's realm is within the app's reach.
+ */
 export function sendInParts(port: MessagePort, result: unknown, limit: number): string | undefined {
   try {
-    return send(port, result, limit);
+    const { parts = [], text } = split(result, limit) ?? {};
+    const post = MessagePort.prototype.postMessage.bind(port);
+    if (text) {
+      port.postMessage = (item: { reply?: string }): void => {
+        if (item.reply) for (const part of parts.splice(0)) post(part);
+        post(item);
+      };
+    }
+    return text;
   } catch {
+    // The host meets the same fault, and names it.
     return undefined;
   }
+}
+
+let gathered: { result: unknown; array: unknown[] } | undefined;
+
+export function gather({ items, rest, path = [] }: Part, parse: (text: string) => unknown): void {
+  if (rest) {
+    const result = parse(rest);
+    gathered = { result, array: path.reduce((value, key) => (value as Branch)[key], result) as unknown[] };
+  }
+  for (const item of parse(items) as unknown[]) gathered?.array.push(item);
+}
+
+export function takeGathered(): unknown {
+  const result = gathered?.result;
+  gathered = undefined;
+  return result;
 }

@@ -25,6 +25,7 @@ function defineResults() {
     hidden: () => around({ rows: rows(), toJSON: () => ({ rows: ['shown instead'] }) }),
     bigInt: () => withItem(1n),
     cycle: () => withItem(loop),
+    notResult: () => ({ rows: rows() }),
     huge: () => withItem('x'.repeat(33_000_000)),
   };
 }
@@ -70,15 +71,16 @@ test('every shape of result is exact, alone or among others @firefox', async ({ 
   await expectFindings(caller);
 });
 
-test('a result that turns out bad part of the way is an error, and the next is whole', async ({ mount, page }) => {
+test('no part of a result that the host refuses enters the view, and the next is whole', async ({ mount, page }) => {
   const caller = await mountCaller(mount, page);
-  for (const [name, cause] of Object.entries({ bigInt: 'plain JSON', cycle: 'plain JSON', huge: 'limit of 32 MB' })) {
+  const causes = { bigInt: 'plain JSON', cycle: 'plain JSON', huge: 'limit of 32 MB', notResult: 'did not return' };
+  for (const [name, cause] of Object.entries(causes)) {
     await caller.takeParts();
     expect(await caller.ask(name)).toEqual([expect.stringContaining(cause)]);
-    expect(await caller.takeParts()).toBeGreaterThan(1);
+    expect(await caller.takeParts()).toBe(0);
     expectSameText('rows', ...(await caller.ask('rows')), await caller.textOf('rows'));
   }
-  await expectFindings(caller, { 'callback-result-invalid': 'plain JSON', 'limit-exceeded': '32 MB' });
+  expect([...new Set(await caller.codes())].sort()).toEqual(['callback-result-invalid', 'limit-exceeded']);
 });
 
 test('the trace holds the whole result', async ({ mount, page }) => {

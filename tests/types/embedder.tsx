@@ -5,7 +5,7 @@ import type { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.
 import type * as v1 from '@modelcontextprotocol/sdk/types.js';
 import 'mcp-inspector-element';
 import { McpInspector } from 'mcp-inspector-element/react';
-import 'mcp-inspector-element/testing';
+import type { RenderOptions } from 'mcp-inspector-element/testing';
 
 interface Server {
   client: v2.Client | ClientV1;
@@ -26,6 +26,17 @@ export const accepted = ({ client, tools, resources, call }: Server) => [
 export const plainCallbacks = (old: ClientV1, current: v2.Client) => [
   <mcp-inspector oncalltool={(params) => old.callTool(params)} />,
   <mcp-inspector oncalltool={(params, { signal }) => current.callTool(params, { signal })} />,
+];
+
+export const combined = (client: v2.Client) => [
+  <McpInspector client={client} app={{ id: 'prod', name: 'Shop' }} allowedTools={['save']} toolInput="{}" />,
+  <mcp-inspector client={client} app={{ icon: '🛒' }} allowed-tools="*" />,
+];
+
+export const options: RenderOptions[] = [
+  { allowedTools: ['save'], width: 400 },
+  // @ts-expect-error There is no such option.
+  { them: 'dark' },
 ];
 
 export const refused = [

@@ -4,19 +4,35 @@ import { readFile } from 'node:fs/promises';
 import type { AdaptedClient } from '../client.js';
 import type { App, JsonObject, Resource, Simulation, Tool } from '../types.js';
 
-export async function appFrom(given: App | string | URL | undefined, server: AdaptedClient | undefined): Promise<App> {
-  if (typeof given === 'string' || given instanceof URL) {
-    const text = new TextDecoder().decode(await readFile(given));
-    try {
-      return JSON.parse(text) as App;
-    } catch (cause) {
-      throw new Error(`${String(given)} is not JSON: ${(cause as Error).message}`, { cause });
-    }
+async function readApp(path: string | URL): Promise<App> {
+  const text = new TextDecoder().decode(await readFile(path));
+  try {
+    return JSON.parse(text) as App;
+  } catch (cause) {
+    throw new Error(`${String(path)} is not JSON: ${(cause as Error).message}`, { cause });
   }
-  if (given) return given;
-  if (!server) throw new Error('render() needs an app or a client, as an option or in inspectorDefaults.');
-  const [tools, resources] = await Promise.all([list<Tool>(server, 'tools'), list<Resource>(server, 'resources')]);
-  return { name: server.name, tools, resources };
+}
+
+const entriesOf = ({ tools = [] }: App): { tool: Tool; simulations?: readonly Simulation[] }[] =>
+  tools.map((entry) => ('tool' in entry ? entry : { tool: entry }));
+
+/** As in the element, a client lists the tools and resources, and `app` adds the rest. */
+export async function appFrom(given: App | string | URL | undefined, server: AdaptedClient | undefined): Promise<App> {
+  const app = typeof given === 'string' || given instanceof URL ? await readApp(given) : given;
+  if (!server) {
+    if (!app) throw new Error('render() needs an app or a client, as an option or in inspectorDefaults.');
+    return app;
+  }
+  const [tools, listed] = await Promise.all([list<Tool>(server, 'tools'), list<Resource>(server, 'resources')]);
+  const [entries, own] = [entriesOf(app ?? {}), app?.resources ?? []];
+  const lost = entries.find(({ tool }) => !tools.some(({ name }) => name === tool.name));
+  if (lost) throw new Error(`app has the tool "${lost.tool.name}", which the client does not list.`);
+  return {
+    ...app,
+    name: app?.name ?? server.name,
+    tools: tools.map((tool) => ({ ...entries.find((entry) => entry.tool.name === tool.name), tool })),
+    resources: [...own, ...listed.filter(({ uri }) => !own.some((resource) => resource.uri === uri))],
+  };
 }
 
 async function list<Item>(server: AdaptedClient, key: string): Promise<Item[]> {
@@ -46,7 +62,7 @@ export function withSimulation(
   simulation: string | (Partial<Simulation> & { tool?: string }) | undefined,
 ): { app: App; tool?: string | undefined; simulation?: string | undefined } {
   if (simulation === undefined) return { app, tool };
-  const entries = app.tools.map((entry) => ('tool' in entry ? entry : { tool: entry, simulations: [] }));
+  const entries = entriesOf(app);
   if (typeof simulation === 'string') {
     const owner = entries.find(({ simulations }) => simulations?.some(({ name }) => name === simulation));
     return { app, tool: tool ?? owner?.tool.name, simulation };

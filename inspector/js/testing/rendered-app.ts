@@ -3,6 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import type { FrameLocator, Locator, Page } from '@playwright/test';
 import type { Finding, HostProfile, JsonObject, Report, SettingOptions } from '../types.js';
+import { SETTING_OPTIONS, checkChoice, checkOptions, checkReport } from './options.js';
 
 /** How many pictures to take in the hope that two in a row agree. */
 const SCREENSHOT_TRIES = 20;
@@ -23,6 +24,13 @@ interface InspectorElement extends HTMLElement {
   report(): Report;
   settled(): Promise<Report>;
   run(call: { arguments?: JsonObject | undefined }): Promise<Report>;
+}
+
+/** Sets the element's properties, and waits for it to settle. */
+export function assign(element: Locator, properties: object): Promise<Report> {
+  const inPage = (element: InspectorElement, text: string): Promise<Report> =>
+    Object.assign(element, JSON.parse(text) as object).settled();
+  return element.evaluate(inPage, JSON.stringify(properties));
 }
 
 export class RenderedApp {
@@ -58,16 +66,17 @@ export class RenderedApp {
   /** The findings, or those at least as grave as `atLeast`. */
   async findings(atLeast: Finding['severity'] = 'info'): Promise<Finding[]> {
     const order = ['info', 'warning', 'error'];
+    checkChoice('a severity', atLeast, order);
     return (await this.settled()).findings.filter(({ severity }) => order.indexOf(severity) >= order.indexOf(atLeast));
   }
 
   /** Changes the host, the theme or another setting under the running view. */
-  set(settings: Settings): Promise<Report> {
-    const assign = (element: InspectorElement, text: string) => {
-      Object.assign(element, JSON.parse(text));
-      return element.settled();
-    };
-    return this.element.evaluate(assign, JSON.stringify(settings));
+  async set(settings: Settings): Promise<Report> {
+    checkOptions('set()', settings, SETTING_OPTIONS);
+    const report = await assign(this.element, settings);
+    // A view's own faults since render() are for the test to judge.
+    checkReport({ ...report, findings: report.findings.filter(({ code }) => code !== 'callback-missing') });
+    return report;
   }
 
   /** Calls the live tool. */
@@ -76,7 +85,9 @@ export class RenderedApp {
   }
 
   /** A PNG of the view with its animations finished, taken once it has stopped changing. */
-  async screenshot({ font, hideText = false }: ScreenshotOptions = {}): Promise<Buffer> {
+  async screenshot(options: ScreenshotOptions = {}): Promise<Buffer> {
+    checkOptions('screenshot()', options, ['font', 'hideText']);
+    const { font, hideText = false } = options;
     const fontData = font && (await readFile(font)).toString('base64');
     const restore = await this.view.locator(':root').evaluateHandle(pinText, { fontData, hideText });
     const page = this.element.page();
