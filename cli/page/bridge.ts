@@ -21,6 +21,7 @@ export interface Inspector extends HTMLElement {
   run(call: { arguments?: JsonObject }): Promise<Report>;
   probe(call: { tool?: string }): Promise<Report>;
   settled(): Promise<Report>;
+  report(): Report;
   reload(): unknown;
 }
 
@@ -36,14 +37,14 @@ interface RequestOptions {
   onProgress?: (progress: Progress) => void;
 }
 
-export class Bridge<News = never> {
+export class Bridge<Update = never> {
   readonly closed: Promise<unknown>;
   readonly #socket: WebSocket;
   readonly #opened: Promise<unknown>;
   readonly #waiting = new Map<number, (reply: Reply) => void>();
   #lastId = 0;
 
-  constructor(onNews?: (news: News) => void) {
+  constructor(onUpdate?: (update: Update) => void) {
     const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
     const socket = new WebSocket(`ws://${location.host}/socket?${new URLSearchParams({ token })}`);
     this.#socket = socket;
@@ -51,7 +52,7 @@ export class Bridge<News = never> {
     this.#opened = Promise.race([this.closed, new Promise((resolve) => socket.addEventListener('open', resolve))]);
     socket.addEventListener('message', ({ data }: MessageEvent<string>) => {
       const message = JSON.parse(data) as Reply;
-      if (message.id === undefined) onNews?.(message as News);
+      if (message.id === undefined) onUpdate?.(message as Update);
       else this.#waiting.get(message.id)?.(message);
     });
     void this.closed.then(() => this.#waiting.forEach((answer) => answer(STOPPED)));

@@ -1,6 +1,6 @@
-// The page that `mcp-apps check` drives: one new element for each render.
+// The page that a headless session drives: one new element for each render.
 
-import type { App } from '../../inspector/js/types.js';
+import type { App, Report } from '../../inspector/js/types.js';
 import { Bridge, type Inspector } from './bridge.js';
 
 interface Job {
@@ -10,37 +10,72 @@ interface Job {
   attributes: Record<string, string | null>;
 }
 
+interface Render {
+  inspector: Inspector;
+  settled: Promise<unknown>;
+  /** Set once it has settled. */
+  report?: Report;
+  openRequests: number;
+  withheld: Set<string>;
+}
+
 const bridge = new Bridge();
 const sandboxUrl = document.body.dataset.sandboxUrl ?? '';
+let current: Render;
 
-async function renderCase({ number, probe, app, attributes }: Job) {
+/** Resolves once the element has loaded. */
+async function show({ number, probe, app, attributes }: Job) {
   const inspector = document.createElement('mcp-inspector') as HTMLElement as Inspector;
   // An origin for each render, so that none finds what another left in storage.
   const own = { 'sandbox-url': sandboxUrl.replace('{id}', `{id}.r${number}`), chrome: 'conversation' };
   for (const [name, value] of Object.entries({ ...attributes, ...own })) {
     if (value !== null) inspector.setAttribute(name, value);
   }
-  const withheld = new Set<string>();
+  const render: Render = { inspector, settled: Promise.resolve(), openRequests: 0, withheld: new Set() };
+  const counted = async <Result>(request: Result | Promise<Result>) => {
+    render.openRequests++;
+    return Promise.resolve(request).finally(() => render.openRequests--);
+  };
   inspector.oncalltool = async (params, context) => {
-    const result = await bridge.callTool(params, context);
-    if (result._meta && 'mcp-apps/withheld' in result._meta) withheld.add(params.name);
+    const result = await counted(bridge.callTool(params, context));
+    if (result._meta?.['mcp-apps/withheld']) render.withheld.add(params.name);
     return result;
   };
-  inspector.onrequest = bridge.relay;
+  inspector.onrequest = (request, context) => counted(bridge.relay(request, context));
   inspector.app = app;
+  const loaded = nextStateChange(inspector);
   document.body.replaceChildren(inspector);
-  const { status, stage, findings } = await (probe ? inspector.probe({}) : inspector.settled());
-  // An app's text can hold half an emoji, which the command's JSON parser would refuse.
-  const whole = (_: string, value: unknown) =>
-    typeof value === 'string' ? value.replace(/\p{Cs}/gu, '\ufffd') : value;
-  return JSON.stringify({ status, stage, findings, withheld: [...withheld] }, whole);
+  render.settled = (probe ? inspector.probe({}) : inspector.settled()).then((report) => (render.report = report));
+  current = render;
+  await Promise.race([loaded, render.settled]);
 }
+
+/** Where the render is, as soon as it has settled or left `stage`, or else after `milliseconds`. */
+async function progress({ stage, milliseconds }: { stage: string; milliseconds: number }) {
+  const { inspector, settled, withheld } = current;
+  if (inspector.report().stage === stage) {
+    const late = new Promise((resolve) => setTimeout(resolve, milliseconds));
+    await Promise.race([settled, nextStateChange(inspector), late]);
+  }
+  const report = current.report ?? inspector.report();
+  return {
+    status: report.status,
+    stage: report.stage,
+    findings: report.findings,
+    isSettled: report === current.report,
+    isAsking: current.openRequests > 0,
+    withheld: [...withheld],
+  };
+}
+
+const nextStateChange = (inspector: Inspector) =>
+  new Promise((resolve) => inspector.addEventListener('statechange', resolve, { once: true }));
 
 /** How much taller the conversation is than its box, so that a screenshot can show all of it. */
 function overflow() {
-  const conversation = document.querySelector('mcp-inspector')?.shadowRoot?.querySelector('[role=log]');
+  const conversation = current.inspector.shadowRoot?.querySelector('[role=log]');
   const { scrollHeight = 0, clientHeight = 0 } = conversation ?? {};
-  return JSON.stringify(scrollHeight - clientHeight);
+  return scrollHeight - clientHeight;
 }
 
-Object.assign(window, { renderCase, overflow });
+Object.assign(window, { show, progress, overflow });

@@ -7,7 +7,7 @@ import { attributesIn, hostContextIn, withSettings } from './url-settings.js';
 
 type ServedApp = App & { tools: { tool: Tool; simulations: Simulation[] }[] };
 
-interface News {
+interface Update {
   status?: Status;
   app?: ServedApp | null;
   stderr?: string[];
@@ -17,7 +17,7 @@ const inspector = document.querySelector('mcp-inspector') as HTMLElement as Insp
 const query = new URLSearchParams(location.search);
 let viewRevision: number | undefined;
 
-const bridge = new Bridge<News>(({ status, app, stderr }) => {
+const bridge = new Bridge<Update>(({ status, app, stderr }) => {
   if (stderr) showStderr(stderr);
   if (status) follow(status);
   if (app) show(app);

@@ -3,13 +3,14 @@
 import type { Finding } from '../../inspector/js/types.js';
 
 export type State =
-  | { name: 'connecting' | 'connected' | 'stopped' }
+  | { name: 'connecting' | 'connected' | 'silent' | 'stopped' }
   | { name: 'sign-in'; link: string }
   | { name: 'lost'; cause: string };
 
 export interface Status {
   state: State;
   target: string;
+  isStdio: boolean;
   serverUrl: string | null;
   model: string | null;
   uiExtension: boolean;
@@ -21,6 +22,7 @@ export interface Status {
 const WORDS: Record<State['name'], [label: string, title: string, text: string]> = {
   connecting: ['Connecting', 'Connecting…', ''],
   connected: ['Connected', '', ''],
+  silent: ['Not answering', 'The server is not answering', 'It may be busy with a call, or stopped at a breakpoint.'],
   'sign-in': ['Signed out', 'This server needs you to sign in', 'The tokens stay in the mcp-apps process.'],
   lost: ['Reconnecting', 'Not connected. Trying again…', ''],
   stopped: ['Stopped', 'mcp-apps is not answering this page', 'Open the link that it printed: each run has its own.'],
@@ -42,13 +44,13 @@ export function showState(state: State): void {
   if (state.name === 'sign-in') part<HTMLAnchorElement>('sign-in').href = state.link;
 }
 
-export function showStatus({ state, target, serverUrl, model, uiExtension, server, findings }: Status): void {
+export function showStatus({ state, target, isStdio, model, uiExtension, server, findings }: Status): void {
   showState(state);
   part('target').textContent = target;
   part('about').textContent = [server && `MCP ${server.protocolVersion}`, model].filter(Boolean).join(' · ');
   part<HTMLInputElement>('extension').checked = uiExtension;
-  part('reconnect').textContent = serverUrl ? 'Reconnect' : 'Restart';
-  part('stderr').dataset.empty = serverUrl ? 'A server reached by URL keeps its stderr to itself.' : 'Nothing yet.';
+  part('reconnect').textContent = isStdio ? 'Restart' : 'Reconnect';
+  part('stderr').dataset.empty = isStdio ? 'Nothing yet.' : 'A server reached by URL keeps its stderr to itself.';
 
   const count = part('count');
   count.hidden = findings.length === 0;
@@ -58,7 +60,7 @@ export function showStatus({ state, target, serverUrl, model, uiExtension, serve
 
   // The drawer opens for a new problem, and stays shut for one that the person has already put away.
   const errors = findings.filter(({ severity }) => severity === 'error').map(({ code }) => code);
-  const problems = [...errors, ...(state.name === 'lost' && !serverUrl ? ['lost'] : [])].join();
+  const problems = [...errors, ...(state.name === 'lost' && isStdio ? ['lost'] : [])].join();
   if (problems && problems !== problemsShown) toggleDrawer(true);
   problemsShown = problems;
 }

@@ -1,28 +1,30 @@
 //! The element's `app`: a server's lists joined with the simulations.
 
 use crate::{
-    finding::{Finding, Severity},
+    findings::{Finding, Problem},
+    raw::Raw,
     server::{Connection, Listing},
-    simulations::Simulation,
+    simulations::Fixture,
 };
-use serde_json::{Value, json};
 
-pub fn assemble(connection: &Connection, listing: &Listing, simulations: &[Simulation]) -> Value {
+pub fn assemble(connection: &Connection, listing: &Listing, fixtures: &[Fixture]) -> Raw {
     let tools = listing.tools.iter().map(|listed| {
-        let own: Vec<_> = simulations.iter().filter(|simulation| simulation.tool == listed.tool.name).collect();
-        json!({"tool": listed.json, "simulations": own})
+        let own = fixtures.iter().filter(|fixture| fixture.tool == listed.tool.name);
+        Raw::object([("tool", listed.raw.clone()), ("simulations", Raw::array(own.map(Fixture::to_raw)))])
     });
-    let name = connection.name().unwrap_or("MCP server");
-    json!({"name": name, "tools": tools.collect::<Vec<_>>(), "resources": listing.resources})
+    Raw::object([
+        ("name", Raw::of(connection.name().unwrap_or("MCP server"))),
+        ("tools", Raw::array(tools)),
+        ("resources", Raw::array(listing.resources.iter().cloned())),
+    ])
 }
 
 /// A finding for each simulation whose tool the server does not list.
-pub fn orphans(listing: &Listing, simulations: &[Simulation]) -> Vec<Finding> {
-    let orphans = simulations.iter().filter(|simulation| listing.tool(&simulation.tool).is_none());
-    let finding = |Simulation { file, tool, .. }: &Simulation| {
-        let file = file.as_deref().unwrap_or("".as_ref()).display();
-        let message = format!("{file} simulates \"{tool}\", which the server does not list. {}.", listing.tool_names());
-        Finding::new(Severity::Error, "simulation-unknown-tool", message)
+pub fn unknown_tools(listing: &Listing, fixtures: &[Fixture]) -> Vec<Finding> {
+    let unknown = fixtures.iter().filter(|fixture| listing.tool(&fixture.tool).is_none());
+    let finding = |Fixture { file, tool, .. }: &Fixture| {
+        let file = file.as_deref().unwrap_or("".as_ref()).display().to_string();
+        Problem::SimulationUnknownTool { file, tool: tool.clone(), known: listing.tool_names() }.into()
     };
-    orphans.map(finding).collect()
+    unknown.map(finding).collect()
 }

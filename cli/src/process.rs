@@ -3,7 +3,15 @@
 use crate::terminal::inert;
 use futures::StreamExt;
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
-use std::{collections::VecDeque, process::Stdio, sync::LazyLock, time::Duration};
+use std::{
+    collections::VecDeque,
+    process::Stdio,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
 use tokio::{
     process::{ChildStderr, ChildStdin, ChildStdout, Command},
     sync::watch,
@@ -20,6 +28,8 @@ const LOG_LINE_CHARS: usize = 2_000;
 const LOG_LINE_BYTES: usize = 1 << 20;
 const RULE: &str = "──────── started again ────────";
 const QUOTED_LINES: usize = 40;
+const EXIT_LAG: Duration = Duration::from_millis(500);
+const QUIET: Duration = Duration::from_millis(100);
 /// How long a child has to end by itself once its stdin is closed, and then once it is asked to.
 const GRACE: [Duration; 2] = [Duration::from_millis(200), Duration::from_secs(2)];
 
@@ -35,11 +45,15 @@ pub async fn end_all() {
 
 /// The last lines that a child wrote to stderr.
 #[derive(Clone, Default)]
-pub struct Log(watch::Sender<VecDeque<String>>);
+pub struct Log {
+    lines: watch::Sender<VecDeque<String>>,
+    written: Arc<AtomicUsize>,
+}
 
 impl Log {
     fn push(&self, line: &str) {
-        self.0.send_modify(|lines| {
+        self.lines.send_modify(|lines| {
+            self.written.fetch_add(1, Ordering::Relaxed);
             if lines.len() == LOG_LINES {
                 lines.pop_front();
             }
@@ -49,17 +63,32 @@ impl Log {
 
     /// Parts one run's lines from the next run's.
     fn rule(&self) {
-        if self.0.borrow().back().is_some_and(|last| last != RULE) {
+        if self.lines.borrow().back().is_some_and(|last| last != RULE) {
             self.push(RULE);
         }
     }
 
     pub fn subscribe(&self) -> watch::Receiver<VecDeque<String>> {
-        self.0.subscribe()
+        self.lines.subscribe()
+    }
+
+    /// A place in the log, for `since`.
+    pub fn position(&self) -> usize {
+        self.written.load(Ordering::Relaxed)
+    }
+
+    /// The last lines after `position`. stderr is a pipe of its own, so this waits for it to fall quiet.
+    pub async fn since(&self, position: usize) -> Vec<String> {
+        let mut changes = self.subscribe();
+        let quiet = async { while timeout(QUIET, changes.changed()).await.is_ok() {} };
+        let _ = timeout(GRACE[1], quiet).await;
+        let lines = self.lines.borrow();
+        let count = (self.position() - position).min(QUOTED_LINES);
+        lines.iter().skip(lines.len().saturating_sub(count)).cloned().collect()
     }
 
     fn quote(&self) -> String {
-        let lines = self.0.borrow();
+        let lines = self.lines.borrow();
         let last = lines.iter().skip(lines.len().saturating_sub(QUOTED_LINES));
         let lead = if lines.is_empty() { "It wrote nothing to stderr." } else { "Its stderr:" };
         last.fold(lead.to_owned(), |quote, line| quote + "\n" + line)
@@ -69,7 +98,10 @@ impl Log {
 /// A running child. Dropping it ends the child's whole process group.
 pub struct Child {
     pub stderr: Log,
+    /// Set as soon as the child itself has ended.
     exit: watch::Receiver<Option<String>>,
+    /// Cancelled once its group has ended too, and its stderr has been read.
+    drained: CancellationToken,
     _stop: DropGuard,
 }
 
@@ -108,17 +140,19 @@ impl Child {
         let stop = EXITING.child_token();
         let (exited, exit) = watch::channel(None);
         let guard = stop.clone().drop_guard();
+        let drained = CancellationToken::new();
+        let draining = drained.clone().drop_guard();
         CLEANUP.spawn(async move {
             let status = tokio::select! {
                 status = child.inner_mut().wait() => status.map_or_else(|error| error.to_string(), |it| it.to_string()),
                 () = stop.cancelled() => "stopped".into(),
             };
+            exited.send_replace(Some(status));
             end_group(child).await;
             let _ = timeout(GRACE[1], reading).await;
-            drop(files);
-            exited.send_replace(Some(status));
+            drop((files, draining));
         });
-        Ok((Child { stderr: log, exit, _stop: guard }, (stdout, stdin)))
+        Ok((Child { stderr: log, exit, drained, _stop: guard }, (stdout, stdin)))
     }
 
     /// Resolves when the child has ended.
@@ -129,7 +163,9 @@ impl Child {
     /// For an error message: whether it has ended, and what it last said.
     pub async fn last_words(&self) -> String {
         // A pipe closes a moment before the exit status is known.
-        let _ = timeout(GRACE[1], self.ended()).await;
+        if timeout(EXIT_LAG, self.ended()).await.is_ok() {
+            let _ = timeout(GRACE[1], self.drained.cancelled()).await;
+        }
         let exit = self.exit.borrow().clone();
         format!("{}{}", exit.map(|status| format!("It ended ({status}). ")).unwrap_or_default(), self.stderr.quote())
     }

@@ -2,14 +2,15 @@
 
 use crate::{
     app,
-    finding::{Finding, Severity},
-    live::{self, LiveOptions},
-    server::{Connection, Connector, Listing, ServerOptions, extension},
-    simulations::Folder,
+    calls::{self, CallOptions},
+    findings::{Finding, Problem, Severity},
+    raw::Raw,
+    server::{Connector, ServerOptions, extension},
+    session::Server,
     terminal,
 };
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::{collections::BTreeSet, io::Write, path::PathBuf, process::ExitCode};
 
 #[derive(clap::Args)]
@@ -18,60 +19,58 @@ pub struct Options {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    live: LiveOptions,
+    calls: CallOptions,
     #[command(flatten)]
     server: ServerOptions,
 }
 
-pub async fn run(Options { output, live, server }: Options) -> Result<ExitCode> {
-    let Folder { mut simulations, mut findings, .. } = Folder::read_whole(server.simulations.as_deref())?;
+pub async fn run(Options { output, calls, server }: Options) -> Result<ExitCode> {
     let connector = Connector::new(server)?;
-    let connection = live::connect(&connector).await?;
-    let mut listing = Listing::read(&connection).await?;
-    findings.append(&mut listing.findings);
-    findings.extend(app::orphans(&listing, &simulations));
-    findings.extend(extension::compare(!connector.options.no_ui_extension, &listing.with_views(), None));
-
-    live.add_calls(&listing, &mut simulations)?;
-    for tool in listing.tools.iter().map(|listed| &listed.tool) {
-        let mut shown = false;
-        for simulation in simulations.iter_mut().filter(|simulation| simulation.tool == tool.name) {
-            findings.extend(live.fill(&connection, tool, simulation).await.err());
-            shown |= simulation.tool_result.is_some();
+    let (mut server, mut fixtures) = Server::open(&connector, calls).await?;
+    let mut findings = extension::compare(!connector.options.no_ui_extension, &server.listing.with_views(), None);
+    let mut logs = Vec::new();
+    for tool in server.listing.tools() {
+        let mut is_shown = false;
+        for fixture in fixtures.iter_mut().filter(|fixture| fixture.tool == tool.name) {
+            is_shown |= fixture.result().is_some();
+            if server.calls.will_call(tool, fixture) {
+                let mut report = calls::call(&server.connection, tool, fixture).await;
+                findings.append(&mut report.findings);
+                logs.push(terminal::quoted(&tool.name, &report.log));
+                is_shown = true;
+            }
         }
-        if tool.view_uri.is_some() && !shown && (tool.needs_arguments() || !live.allows(tool)) {
-            findings.push(live::not_called(tool, "The snapshot has no result for its view."));
+        if tool.view_uri.is_some() && !is_shown {
+            findings.push(calls::not_called(tool, &server.calls, "The snapshot has no result for its view."));
         }
     }
-    listing.resources = read_views(&connection, &listing, &mut findings).await;
-    if connection.is_closed() {
-        return Err(connection.failure("the server went away").await);
-    }
+    server.listing.resources = read_views(&server, &mut findings).await;
+    server.ensure_alive().await?;
+    findings.extend(server.findings());
 
     // With `<` escaped, the file can be pasted into a <script> element.
-    let text = format!("{:#}\n", app::assemble(&connection, &listing, &simulations)).replace('<', "\\u003c");
+    let text = app::assemble(&server.connection, &server.listing, &fixtures).pretty().replace('<', "\\u003c");
     match &output {
         Some(file) => std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))?,
         None => std::io::stdout().write_all(text.as_bytes())?,
     }
     findings.iter().for_each(|finding| terminal::say(&finding.diagnostic(None, None)));
+    logs.iter().flatten().for_each(|log| terminal::say(log));
     Ok(ExitCode::from(u8::from(findings.iter().any(|finding| finding.severity == Severity::Error))))
 }
 
 /// Each view's list entry and contents, as a client would return them. Other resources are the user's data.
-async fn read_views(connection: &Connection, listing: &Listing, findings: &mut Vec<Finding>) -> Vec<Value> {
-    let listed = listing.resources.iter().filter_map(|entry| entry["uri"].as_str());
-    let linked = listing.tools.iter().filter_map(|listed| listed.tool.view_uri.as_deref());
+async fn read_views(Server { connection, listing, .. }: &Server, findings: &mut Vec<Finding>) -> Vec<Raw> {
+    let uri_of = |entry: &Raw| entry.get("uri")?.string();
+    let listed = listing.resources.iter().filter_map(uri_of);
+    let linked = listing.tools().filter_map(|tool| tool.view_uri.clone());
     let uris: BTreeSet<_> = listed.filter(|uri| uri.starts_with("ui://")).chain(linked).collect();
     let mut resources = Vec::new();
     for uri in uris {
-        resources.extend(listing.resources.iter().filter(|entry| entry["uri"] == uri).cloned());
-        match connection.ask("resources/read", json!({"uri": uri})).await {
-            Ok(read) => resources.extend(read["contents"].as_array().into_iter().flatten().cloned()),
-            Err(error) => {
-                let message = format!("Reading {uri} failed: {}", error.message);
-                findings.push(Finding::new(Severity::Error, "read-failed", message));
-            }
+        resources.extend(listing.resources.iter().filter(|entry| uri_of(entry).as_ref() == Some(&uri)).cloned());
+        match connection.ask("resources/read", Raw::of(json!({"uri": uri}))).await {
+            Ok(read) => resources.extend(read.get("contents").and_then(|it| it.items()).unwrap_or_default()),
+            Err(error) => findings.push(Problem::ReadFailed { uri, cause: error.message }.into()),
         }
     }
     resources

@@ -33,6 +33,12 @@ pub fn offer_link(lead: &str, url: &str, open: bool) {
     }
 }
 
+/// What a server wrote about a failed call, set off from our own words. None if it wrote nothing.
+pub fn quoted(title: &str, lines: &[String]) -> Option<String> {
+    let heading = format!("{BOLD}The server's output for {}:{BOLD:#}\n", inert(title));
+    (!lines.is_empty()).then(|| lines.iter().fold(heading, |text, line| format!("{text}  | {}\n", inert(line))))
+}
+
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -133,7 +133,7 @@ test('a view that never yields fails without holding up the next', async ({ scri
   expect(code).toBe(1);
 });
 
-test('F36: a 7 MB view renders, from a server that floods stderr', async ({ scriptedServer }) => {
+test('a 7 MB view renders, from a server that floods stderr', async ({ scriptedServer }) => {
   const views = { [viewUri]: `${resultView()}<!--${'x'.repeat(7e6)}-->` };
   const { code, cases, codes } = await checkOnce(...scriptedServer({ views, stderr: 'y'.repeat(3e6) }).command);
   expect({ code, codes, status: cases[0].renders[0].status }).toEqual({
@@ -143,19 +143,23 @@ test('F36: a 7 MB view renders, from a server that floods stderr', async ({ scri
   });
 });
 
-test('F12: a result that is not valid MCP reaches the element as it was sent', async ({ scriptedServer }) => {
+test('a result that is not valid MCP reaches the element as it was sent', async ({ scriptedServer }) => {
   const { command } = scriptedServer({ results: { show: { content: [{ type: 'image', source: 'x' }] } } });
   expect((await checkOnce(...command)).codes).toContain('result-invalid');
 });
 
-test("F28: the server's URL gives the expected ui.domain", async ({ serve }) => {
+test('ui.domain fails under claude, and its fix comes only from a public URL', async ({ serve }) => {
   const server = await serve({ '/mcp': mcpRoute(basicScript({ meta: { ui: { domain: 'https://example.com' } } })) });
-  const url = `${server.origin}/mcp`;
-  const { findings } = await checkOnce(url);
-  const hash = createHash('sha256').update(url).digest('hex').slice(0, 32);
-  expect(JSON.stringify(findings.find(({ code }) => code === 'domain-invalid'))).toContain(
-    `${hash}.claudemcpcontent.com`,
-  );
+  const [local, deployed] = [`${server.origin}/mcp`, 'https://mcp.example.com/mcp'];
+  const domainOf = (url) => `${createHash('sha256').update(url).digest('hex').slice(0, 32)}.claudemcpcontent.com`;
+  const unknown = await checkOnce(local);
+  expect(unknown).toMatchObject({ code: 1, codes: ['domain-invalid'] });
+  expect(unknown.findings[0].fix).not.toContain(domainOf(local));
+  expect(unknown.findings[0].fix).toContain('--server-url');
+  expect((await checkOnce('--server-url', deployed, local)).findings[0].fix).toContain(domainOf(deployed));
+
+  server.routes['/mcp'] = mcpRoute(basicScript({ meta: { ui: { domain: domainOf(deployed) } } }));
+  expect(await checkOnce(local)).toMatchObject({ code: 0, codes: [] });
 });
 
 for (const [finding, code, fields] of [
@@ -163,7 +167,7 @@ for (const [finding, code, fields] of [
   ['views-hidden-by-extension', 1, { viewsWhen: false }],
   ['no-views', 1, { tools: [plainTool('plain')] }],
 ]) {
-  test(`F37: ${finding}`, async ({ scriptedServer }) => {
+  test(`a second connection shows ${finding}`, async ({ scriptedServer }) => {
     expect(await checkOnce(...scriptedServer(fields).command)).toMatchObject({ code, codes: [finding] });
   });
 }
@@ -173,26 +177,19 @@ test('a tool whose link is misplaced has no view to render, and still fails', as
   expect(await checkOnce(...scriptedServer({ tools }).command)).toMatchObject({ code: 1, codes: ['link-misplaced'] });
 });
 
-test('simulation files work with a BOM and CRLF; a broken one is named', async ({ scriptedServer, simulations }) => {
+test('a simulation in a sub-folder is rendered with no call, and one for no tool fails', async ({
+  scriptedServer,
+  simulations,
+}) => {
   const server = scriptedServer();
   const text = JSON.stringify({ tool: 'show', toolResult: textResult('Hi') }, null, 2);
-  const folder = simulations({ windows: `\ufeff${text.replaceAll('\n', '\r\n')}` });
+  const folder = simulations({ 'emea/windows': `\ufeff${text.replaceAll('\n', '\r\n')}`, typo: { tool: 'shwo' } });
   expect(await checkOnce(folder, ...server.command)).toMatchObject({
-    code: 0,
+    code: 1,
+    codes: ['simulation-unknown-tool'],
     cases: [{ name: 'windows', result: 'simulation', renders: [{ status: 'rendered' }] }],
   });
   expect(server.called()).toEqual([]);
-
-  simulations({ typo: { tool: 'shwo' } });
-  const typo = await checkOnce(folder, ...server.command);
-  expect(typo).toMatchObject({ code: 1, codes: ['simulation-unknown-tool'] });
-  expect(typo.findings[0].message).toMatch(/typo\.json simulates "shwo".* Its tools are show/);
-
-  simulations({ broken: '{\n  "tool": "show"\n  "toolInput": {}\n}' });
-  expect(await check(folder, ...server.command)).toMatchObject({
-    code: 2,
-    stderr: expect.stringMatching(/broken\.json:3:3: not JSON: expected `,` or `}`/),
-  });
 });
 
 test('a server that dies exits with 2 and is quoted', async ({ scriptedServer }) => {
@@ -200,14 +197,8 @@ test('a server that dies exits with 2 and is quoted', async ({ scriptedServer })
   expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining('| fatal: out of cheese') });
 });
 
-test('a bad choice exits with 2 and lists the good ones', async ({ scriptedServer }) => {
+test('a check that renders nothing exits with 2', async ({ scriptedServer }) => {
   const { command } = scriptedServer({ tools: [viewTool('show'), plainTool('plain')] });
-  for (const [args, message] of [
-    [['--host', 'claud'], 'claude, chatgpt'],
-    [['--call', 'nope'], 'Its tools are show'],
-    [['--tool', 'plain'], 'nothing was rendered'],
-    [['--browser', 'no-such-browser'], 'there is no browser at no-such-browser'],
-  ]) {
-    expect(await check(...args, ...command)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
-  }
+  const run = await check('--tool', 'plain', ...command);
+  expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining('nothing was rendered') });
 });

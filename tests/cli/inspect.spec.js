@@ -44,7 +44,7 @@ test("settings live in the URL, under sunpeak's names", async ({ scriptedServer,
   expect((await inspector.inView(() => window.ready)).hostContext).toMatchObject({ locale: 'de-DE', theme: 'dark' });
 });
 
-test('F39: an edited view or simulation is shown without a reload', async ({
+test('an edited view or simulation is shown without a reload', async ({
   scriptedServer,
   simulations,
   inspect,
@@ -64,6 +64,53 @@ test('F39: an edited view or simulation is shown without a reload', async ({
   simulations({ q: simulation('Three') });
   await expect(inspector.view.getByText('Three')).toBeVisible();
   await expect(page.locator('#findings')).toBeEmpty();
+  expect(server.called()).toEqual([]);
+});
+
+test('editing a simulation file keeps the conversation', async ({ scriptedServer, simulations, inspect }) => {
+  const inspector = await inspect([simulations({ q: simulation('One') }), ...scriptedServer().command]);
+  await expect(inspector.view.getByText('One')).toBeVisible();
+  await inspector.call('send', 'Keep this message');
+
+  simulations({ q: simulation('Two') });
+  await expect(inspector.view.getByText('Two')).toBeVisible();
+  await expect(inspector.element.getByRole('log').getByText('Keep this message').first()).toBeVisible();
+});
+
+test("a copied address keeps the tool's input, however long", async ({ scriptedServer, inspect, page }) => {
+  const inputSchema = { type: 'object', properties: { note: { type: 'string' } } };
+  const server = scriptedServer({ tools: [viewTool('show', { inputSchema })] });
+  const inspector = await inspect(server.command);
+  for (const note of ['1+1 & 100% #é', 'long '.repeat(20_000)]) {
+    await inspector.element.getByLabel('note').fill(note);
+    await expect(page).toHaveURL(note.length > 100 ? /#.*toolInput=.*long/ : /\?.*toolInput=.*100/);
+    await page.reload();
+    await expect(inspector.element.getByLabel('note')).toHaveValue(note);
+    await inspector.element.getByRole('button', { name: 'Run', exact: true }).click();
+    await expect.poll(() => server.received('tools/call').at(-1)?.params.arguments).toEqual({ note });
+  }
+});
+
+test('an input in an address or a file that cannot be sent exactly is refused before any call', async ({
+  scriptedServer,
+  simulations,
+  inspect,
+  page,
+}) => {
+  const server = scriptedServer();
+  const folder = simulations({ large: '{"tool": "show", "toolInput": {"id": 9007199254740993}}' });
+  const inspector = await inspect([folder, ...server.command]);
+  for (const [query, reason] of [
+    ['toolInput={"id":1e999}', '1e999'],
+    ['toolInput={"id":', 'JSON'],
+    ['toolInput={"id":"caf%E9"}', 'UTF-8'],
+    ['simulation=large', '9007199254740993'],
+  ]) {
+    await page.goto(inspector.program.match.replace('#', `?autoRun=true&${query}#`));
+    await inspector.shown();
+    const refusals = async () => (await inspector.settled()).findings.map(({ message }) => message).join();
+    await expect.poll(async () => (await refusals()) + (await page.locator('#refusal').innerText())).toContain(reason);
+  }
   expect(server.called()).toEqual([]);
 });
 
@@ -90,7 +137,7 @@ test('a server at a URL is found once it comes up', async ({ serve, inspect, pag
   expect((await inspector.run({})).status).toBe('rendered');
 });
 
-test('F37: it says that views need the extension, and can switch it off', async ({ scriptedServer, inspect, page }) => {
+test('it says that views need the extension, and can switch it off', async ({ scriptedServer, inspect, page }) => {
   const inspector = await inspect(scriptedServer({ viewsWhen: true }).command);
   await expect(page.locator('#findings')).toContainText('only when the client advertises the UI extension: show');
 
@@ -99,7 +146,7 @@ test('F37: it says that views need the extension, and can switch it off', async 
   expect((await inspector.run({})).status).toBe('no-view');
 });
 
-test('F17: progress comes back, and cancelling reaches the server', async ({ scriptedServer, inspect }) => {
+test('progress comes back, and cancelling reaches the server', async ({ scriptedServer, inspect }) => {
   const server = scriptedServer({ results: { show: 'hang' } });
   const inspector = await inspect(server.command, { query: `autoRun=true&toolInput=${encodeURIComponent('{"a":1}')}` });
   await expect(inspector.element.getByText('Half way there').first()).toBeVisible();
@@ -112,17 +159,15 @@ test('F17: progress comes back, and cancelling reaches the server', async ({ scr
     .toMatchObject([{ params: { requestId: call.id } }]);
 });
 
-test('F17: a server that a long call keeps from answering is not replaced', async ({
-  scriptedServer,
-  inspect,
-  page,
-}) => {
-  const server = scriptedServer({ results: { show: { ...textResult('At last'), blockFor: 6000 } } });
+test('a server that a long call keeps from answering is not replaced', async ({ scriptedServer, inspect, page }) => {
+  const server = scriptedServer({ results: { show: { ...textResult('At last'), blockFor: 7000 } } });
   const inspector = await inspect(['--single-connection', '--timeout', '2', '--poll', '0.2', ...server.command]);
   await inspector.shown();
   const starts = server.received('started').length;
 
-  await inspector.run({});
+  const running = inspector.run({});
+  await expect(page.locator('#state')).toHaveText('Not answering');
+  await running;
   await expect(inspector.view.getByText('At last')).toBeVisible();
   await expect(page.locator('#state')).toHaveText('Connected');
   expect(server.received('started')).toHaveLength(starts);

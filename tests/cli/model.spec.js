@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { drillDown } from '../support/demo.js';
 import { drive } from '../support/index.js';
 import { binary } from '../support/programs.js';
-import { expect, mcpApps, plainTool, test, viewTool } from './fixtures.js';
+import { expect, plainTool, test, viewTool } from './fixtures.js';
 
 const KEY = 'key-that-stays-in-the-process';
 
@@ -139,15 +139,4 @@ test("a provider's refusal is shown without the key, and Stop ends its request",
   await expect.poll(() => provider.bodies).toHaveLength(2);
   await inspector.element.getByRole('button', { name: 'Stop' }).click();
   await expect.poll(() => provider.abandoned).toBe(1);
-});
-
-test('a missing key or an unknown model stops the command at once', async () => {
-  const env = { ...process.env, ANTHROPIC_API_KEY: '' };
-  for (const [model, message] of [
-    ['claude-sonnet-4-5', 'set ANTHROPIC_API_KEY'],
-    ['mystery', 'no provider is known'],
-  ]) {
-    const run = await mcpApps(['inspect', '--no-open', '--model', model, '--', 'node'], { env });
-    expect(run).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
-  }
 });

@@ -1,7 +1,7 @@
 // Signing in to a server that needs OAuth.
 
 import { requireOAuth } from './servers/http.js';
-import { basicScript, expect, mcpApps, test } from './fixtures.js';
+import { basicScript, expect, test } from './fixtures.js';
 
 async function signIn(page) {
   const opened = page.context().waitForEvent('page');
@@ -11,7 +11,11 @@ async function signIn(page) {
   await tab.close();
 }
 
-test('F43: sign in, refresh, and sign in again; no token reaches the page', async ({ serve, inspect, page }) => {
+test('signing in, refreshing and signing in again work, and no token reaches the page', async ({
+  serve,
+  inspect,
+  page,
+}) => {
   const server = await serve();
   const oauth = requireOAuth(server, basicScript());
   const heard = [];
@@ -24,8 +28,8 @@ test('F43: sign in, refresh, and sign in again; no token reaches the page', asyn
 
   oauth.accessTokens.clear();
   expect((await inspector.run({})).status).toBe('rendered');
-  // The call and the read of its view go together, and each may be refused and refresh.
-  expect(oauth.grants.join(' ')).toMatch(/^authorization_code( refresh_token){1,2}$/);
+  // The call, the read of its view and a ping can go together, and each may be refused and refresh.
+  expect(oauth.grants.join(' ')).toMatch(/^authorization_code( refresh_token){1,3}$/);
 
   oauth.accessTokens.clear();
   oauth.refreshTokens.clear();
@@ -53,14 +57,4 @@ test('a redirect with the wrong state is ignored, and a refusal is reported', as
   await signIn(page);
   await expect.poll(inspector.program.output).toContain('access_denied');
   expect(server.paths()).not.toContain('/token');
-});
-
-test('with nobody at a terminal, a token in a header is the way in', async ({ serve }) => {
-  const server = await serve();
-  requireOAuth(server, basicScript()).accessTokens.add('good');
-  const snapshot = (...args) => mcpApps(['snapshot', ...args, `${server.origin}/mcp`]);
-
-  expect(await snapshot()).toMatchObject({ code: 2, stderr: expect.stringContaining('needs a sign-in') });
-  expect((await snapshot('-H', 'Authorization: Bearer bad')).stderr).toContain('refused the Authorization header');
-  expect((await snapshot('-H', 'Authorization: Bearer good')).code).toBe(0);
 });

@@ -1,8 +1,9 @@
 // The commands against servers that others wrote, over both transports and in old and new revisions of MCP.
 
+import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { binary, python } from '../support/programs.js';
-import { checkOnce, expect, official, resultView, serverFile, test } from './fixtures.js';
+import { checkOnce, expect, mcpApps, official, resultView, serverFile, test } from './fixtures.js';
 
 function expectRendered({ code, cases, findings }) {
   expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
@@ -25,6 +26,19 @@ for (const [name, tool] of [
   });
 }
 
+test('a snapshot of an official server renders with no server', async ({ mount }, testInfo) => {
+  const file = testInfo.outputPath('app.json');
+  const server = ['--', 'node', official('basic-react'), '--stdio'];
+  expect((await mcpApps(['snapshot', '-o', file, '--call', 'get-time', ...server])).code).toBe(0);
+  const text = readFileSync(file, 'utf8');
+  expect(text).not.toContain('<');
+
+  const inspector = await mount({ attributes: { app: text } });
+  expect((await inspector.settled()).status).toBe('rendered');
+  const time = JSON.parse(text).tools[0].simulations[0].toolResult.content[0].text;
+  await expect(inspector.view.getByText(time)).toBeVisible();
+});
+
 test('Sales Explorer passes with no warning', async () => {
   expectRendered(await checkOnce('--deny-warnings', '--', binary('demo-server'), '--stdio'));
 });
@@ -43,6 +57,7 @@ for (const transport of ['stdio', 'http']) {
       await inspector.shown();
       await expect(inspector.view.getByText('Noon, with a view')).toBeVisible();
       await expect(page.locator('#about')).toHaveText(`MCP ${revision}`);
+      await expect(page.locator('#findings')).not.toContainText(/answer-|stdout-noise/);
     });
   }
 }

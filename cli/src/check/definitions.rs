@@ -1,7 +1,7 @@
 //! The contract checks for tools that are not rendered. A misplaced link is why a tool has no view to render.
 
 use crate::{
-    finding::{Finding, Severity},
+    findings::{Finding, Severity},
     server::Listing,
 };
 use mcp_host::{Environment, Host, Input, findings::Scope};
@@ -21,7 +21,7 @@ pub fn findings<'a>(listing: &Listing, names: impl Iterator<Item = &'a str>) -> 
         is_time_zone: |_| false,
         resolve_url: |_| None,
     });
-    let tools: Vec<_> = listing.tools.iter().map(|listed| &listed.json).collect();
+    let tools: Vec<_> = listing.tools.iter().map(|listed| listed.raw.json().value().clone()).collect();
     host.handle(0, Input::Configure(json!({"app": {"tools": tools}}).into()));
     let mut findings = Vec::new();
     for name in names {
@@ -33,7 +33,13 @@ pub fn findings<'a>(listing: &Listing, names: impl Iterator<Item = &'a str>) -> 
                 mcp_host::findings::Severity::Info => continue,
             };
             let fix = Some(found.fix.clone()).filter(|fix| !fix.is_empty());
-            findings.push(Finding { fix, ..Finding::new(severity, found.kind.name, &found.message) });
+            findings.push(Finding {
+                fix,
+                severity,
+                code: found.kind.name.into(),
+                message: found.message.clone(),
+                blame: "server".into(),
+            });
         }
     }
     findings

@@ -1,29 +1,46 @@
 //! The outcome as JUnit XML: a suite for each case, and a test for each render.
 
 use super::outcome::Outcome;
-use crate::{finding::Finding, terminal::inert};
+use crate::{findings::Finding, terminal::inert};
 use std::path::Path;
 
 struct Test<'a> {
     name: String,
     seconds: f64,
     findings: &'a [Finding],
+    log: &'a [String],
 }
 
 pub fn write(outcome: &Outcome, file: &Path) -> std::io::Result<()> {
-    let whole = |name: &str, findings| Test { name: name.into(), seconds: 0.0, findings };
-    let mut xml = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites time=\"{}\">\n", outcome.seconds);
-    xml += &suite(outcome, &outcome.server, &[whole("server", &outcome.findings)]);
+    let whole = |name: &str, findings, log| Test { name: name.into(), seconds: 0.0, findings, log };
+    let mut xml = suite(outcome, &outcome.server, &[whole("server", &outcome.findings, &[])]);
     for case in &outcome.cases {
-        let call = (!case.findings.is_empty()).then(|| whole("call", &case.findings));
+        let call = (!case.findings.is_empty()).then(|| whole("call", &case.findings, &case.log));
         let renders = case.renders.iter();
-        let renders = renders.map(|it| Test { name: it.setting.label(), seconds: it.seconds, findings: &it.findings });
+        let renders =
+            renders.map(|it| Test { name: it.setting.label(), seconds: it.seconds, findings: &it.findings, log: &[] });
         xml += &suite(outcome, &case.title(), &call.into_iter().chain(renders).collect::<Vec<_>>());
     }
+    save(&xml, outcome.seconds, file)
+}
+
+pub fn write_failure(cause: &str, file: &Path) -> std::io::Result<()> {
+    let (message, details) = (escape(cause.lines().next().unwrap_or_default()), escape_lines(cause.lines()));
+    let suite = format!(
+        r#"  <testsuite name="mcp-apps check" tests="1" failures="0" errors="1">
+    <testcase classname="mcp-apps check" name="run"><error message="{message}">{details}</error></testcase>
+  </testsuite>
+"#
+    );
+    save(&suite, 0.0, file)
+}
+
+fn save(suites: &str, seconds: f64, file: &Path) -> std::io::Result<()> {
     if let Some(folder) = file.parent() {
         std::fs::create_dir_all(folder)?;
     }
-    std::fs::write(file, xml + "</testsuites>\n")
+    let declaration = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+    std::fs::write(file, format!("{declaration}\n<testsuites time=\"{seconds}\">\n{suites}</testsuites>\n"))
 }
 
 fn suite(outcome: &Outcome, name: &str, tests: &[Test]) -> String {
@@ -33,7 +50,7 @@ fn suite(outcome: &Outcome, name: &str, tests: &[Test]) -> String {
         body +=
             &format!("    <testcase classname=\"{name}\" name=\"{}\" time=\"{}\">", escape(&test.name), test.seconds);
         let diagnostics: String = test.findings.iter().map(|finding| finding.diagnostic(None, None)).collect();
-        let details = diagnostics.lines().map(escape).collect::<Vec<_>>().join("\n");
+        let details = escape_lines(diagnostics.lines().chain(test.log.iter().map(String::as_str)));
         if let Some(cause) = test.findings.iter().find(|finding| finding.severity <= outcome.fails_at) {
             failures += 1;
             let (code, message) = (escape(&cause.code), escape(&cause.message));
@@ -44,6 +61,10 @@ fn suite(outcome: &Outcome, name: &str, tests: &[Test]) -> String {
         body += "</testcase>\n";
     }
     format!("  <testsuite name=\"{name}\" tests=\"{}\" failures=\"{failures}\">\n{body}  </testsuite>\n", tests.len())
+}
+
+fn escape_lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    lines.map(escape).collect::<Vec<_>>().join("\n")
 }
 
 /// XML can hold neither control characters nor these two, even as references.

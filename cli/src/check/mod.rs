@@ -1,22 +1,23 @@
 //! `mcp-apps check`: the options, and the steps from connecting to the exit status.
 
-mod browser;
 mod definitions;
 mod junit;
 mod outcome;
 mod plan;
 mod render;
+mod reports;
 mod sheet;
 
+pub use reports::Reports;
+
 use crate::{
-    app,
-    live::{self, LiveOptions},
-    server::{Connector, Listing, ServerOptions, extension},
-    simulations::Folder,
+    calls::CallOptions,
+    server::{Connector, DeploymentOptions, ServerOptions, extension},
+    session::{Browser, BrowserOptions, Server, Session},
 };
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use outcome::Outcome;
-use std::{io::Write, path::PathBuf, process::ExitCode, sync::Arc, time::Instant};
+use std::{io::Write, process::ExitCode, time::Instant};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -26,21 +27,19 @@ pub struct Options {
     #[arg(long = "tool", value_name = "NAME")]
     tools: Vec<String>,
     #[command(flatten)]
-    live: LiveOptions,
+    calls: CallOptions,
     /// Print the outcome as JSON
     #[arg(long)]
     json: bool,
-    /// Write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// Write an HTML contact sheet of screenshots
-    #[arg(long, value_name = "DIR")]
-    report: Option<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
     #[command(flatten)]
-    browser: browser::BrowserOptions,
+    browser: BrowserOptions,
+    #[command(flatten)]
+    deployment: DeploymentOptions,
     #[command(flatten)]
     server: ServerOptions,
 }
@@ -52,43 +51,49 @@ impl Options {
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let started = Instant::now();
-    let Folder { simulations, mut findings, .. } = Folder::read_whole(options.server.simulations.as_deref())?;
-    let settings = options.matrix.settings()?;
-    let connector = Connector::new(options.server.clone())?;
-    let (connection, browser) =
-        tokio::try_join!(live::connect(&connector), browser::Browser::launch(&options.browser))?;
-    let mut listing = Listing::read(&connection).await?;
-    findings.append(&mut listing.findings);
-    findings.extend(app::orphans(&listing, &simulations));
-    let cases = plan::cases(&connection, &listing, simulations, &options).await?;
-    let names = listing.tools.iter().map(|listed| listed.tool.name.as_str()).filter(|name| options.covers(name));
-    findings.extend(definitions::findings(&listing, names.filter(|name| cases.iter().all(|case| case.tool != *name))));
-
-    let (views, advertised) = (listing.with_views(), !options.server.no_ui_extension);
-    let stage = Arc::new(render::Stage { connection, listing, live: options.live.clone() });
-    let (cases, other) = tokio::join!(
-        render::all(&browser, &stage, cases, &settings, &options),
-        extension::views_when(&connector, !advertised)
-    );
-    if stage.connection.is_closed() {
-        return Err(stage.connection.failure("the server went away during the check").await);
-    }
-    findings.extend(extension::compare(advertised, &views, other.as_ref()));
-    let server = stage.connection.name().map_or_else(|| options.server.label(), str::to_owned);
-    let outcome = Outcome::new(server, findings, cases?, started.elapsed(), options.deny_warnings);
-    if outcome.passed && outcome.cases.iter().all(|case| case.renders.is_empty()) {
-        anyhow::bail!("nothing was rendered: the chosen tools have no view or result that the chosen hosts show");
-    }
-
+    // However this run ends, no report of an earlier one may stand for it.
+    options.reports.write_failure("The check did not finish.")?;
+    let outcome =
+        check(&options).await.inspect_err(|error| drop(options.reports.write_failure(&format!("{error:#}"))))?;
     let text = if options.json { serde_json::to_string_pretty(&outcome)? + "\n" } else { outcome.text() };
     // Whoever closed the pipe still gets the files and the exit status.
     let _ = anstream::stdout().write_all(text.as_bytes());
-    if let Some(file) = &options.junit {
-        junit::write(&outcome, file).with_context(|| format!("cannot write {}", file.display()))?;
-    }
-    if let Some(folder) = &options.report {
-        sheet::write(&outcome, folder).with_context(|| format!("cannot write to {}", folder.display()))?;
-    }
+    options.reports.write(&outcome).inspect_err(|error| drop(options.reports.write_failure(&format!("{error:#}"))))?;
     Ok(ExitCode::from(u8::from(!outcome.passed)))
+}
+
+async fn check(options: &Options) -> Result<Outcome> {
+    let started = Instant::now();
+    let settings = options.matrix.settings()?;
+    let connector = Connector::new(options.server.clone())?;
+    let open = async {
+        let (server, fixtures) = Server::open(&connector, options.calls.clone()).await?;
+        let cases = plan::cases(&server.listing, fixtures, options)?;
+        anyhow::Ok((server, cases))
+    };
+    // What is wrong with the server is said first, and a browser that cannot start is known before any call.
+    let ((server, mut cases), browser) = tokio::try_join!(open, async { Ok(Browser::launch(&options.browser).await) })?;
+    let session = Session::new(server, browser?, options.deployment.url(&options.server)).await?;
+    let server = &*session.server;
+    plan::make_calls(server, &mut cases).await;
+    server.ensure_alive().await?;
+
+    let advertised = !options.server.no_ui_extension;
+    let (cases, other) =
+        tokio::join!(render::all(&session, cases, &settings, options), extension::views_when(&connector, !advertised));
+    server.ensure_alive().await?;
+    let (cases, mut findings) = (cases?, server.findings());
+    let names = server.listing.tools().map(|tool| tool.name.as_str()).filter(|name| options.covers(name));
+    findings.extend(definitions::findings(
+        &server.listing,
+        names.filter(|name| cases.iter().all(|case| case.tool != *name)),
+    ));
+    findings.extend(extension::compare(advertised, &server.listing.with_views(), other.as_ref()));
+    let name = server.connection.name().map_or_else(|| options.server.label(), str::to_owned);
+    let outcome = Outcome::new(name, findings, cases, started.elapsed(), options.deny_warnings);
+    ensure!(
+        !outcome.passed || outcome.cases.iter().any(|case| !case.renders.is_empty()),
+        "nothing was rendered: the chosen tools have no view or result that the chosen hosts show"
+    );
+    Ok(outcome)
 }

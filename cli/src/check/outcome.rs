@@ -2,9 +2,9 @@
 
 use super::plan::Setting;
 use crate::{
-    finding::{Finding, Severity},
-    simulations::Simulation,
-    terminal::{GREEN, RED, count},
+    findings::{Finding, Severity},
+    simulations::Fixture,
+    terminal::{GREEN, RED, count, quoted},
 };
 use serde::Serialize;
 use std::time::Duration;
@@ -41,9 +41,12 @@ pub struct Case {
     pub file: Option<String>,
     pub result: Source,
     pub findings: Vec<Finding>,
+    /// What the server wrote about a live call that failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub log: Vec<String>,
     pub renders: Vec<Render>,
     #[serde(skip)]
-    pub simulation: Simulation,
+    pub fixture: Fixture,
 }
 
 #[derive(Serialize)]
@@ -58,21 +61,38 @@ pub struct Render {
     pub screenshot: Option<Vec<u8>>,
 }
 
+/// What a render's tile and its line of progress say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Error,
+    Warning,
+    /// Nothing is wrong so far, but the view was never given a result.
+    NoResult,
+    Ok,
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Verdict::Error => "error",
+            Verdict::Warning => "warning",
+            Verdict::NoResult => "no result",
+            Verdict::Ok => "ok",
+        }
+    }
+}
+
 impl Case {
-    pub fn new(simulation: Simulation, was_written: bool, finding: Option<Finding>) -> Case {
-        let result = match simulation.tool_result {
-            Some(_) if was_written => Source::Simulation,
-            Some(_) => Source::Live,
-            None => Source::None,
-        };
+    pub fn new(fixture: Fixture) -> Case {
         Case {
-            tool: simulation.tool.clone(),
-            name: if simulation.name.is_empty() { "handshake only".into() } else { simulation.name.clone() },
-            file: simulation.file.as_ref().map(|file| file.display().to_string()),
-            result,
-            findings: finding.into_iter().collect(),
+            tool: fixture.tool.clone(),
+            name: fixture.name.clone(),
+            file: fixture.file.as_ref().map(|file| file.display().to_string()),
+            result: if fixture.result().is_some() { Source::Simulation } else { Source::None },
+            findings: Vec::new(),
+            log: Vec::new(),
             renders: Vec::new(),
-            simulation,
+            fixture,
         }
     }
 
@@ -80,27 +100,28 @@ impl Case {
         format!("{} ({})", self.tool, self.name)
     }
 
+    /// What went wrong with the call counts against each render of it.
+    pub fn verdict(&self, render: &Render) -> Verdict {
+        match self.findings.iter().chain(&render.findings).map(|finding| finding.severity).min() {
+            Some(Severity::Error) => Verdict::Error,
+            Some(Severity::Warning) => Verdict::Warning,
+            _ if self.result == Source::None => Verdict::NoResult,
+            _ => Verdict::Ok,
+        }
+    }
+
     /// Each finding once, the gravest first, with the settings that it came up under.
     pub fn distinct_findings(&self) -> Vec<(&Finding, Option<String>)> {
         let mut distinct: Vec<(&Finding, _)> = self.findings.iter().map(|finding| (finding, None)).collect();
-        for render in &self.renders {
-            let earlier = distinct.len();
-            for finding in &render.findings {
-                if !distinct[..earlier].iter().any(|(known, _)| finding.is_like(known)) {
-                    let under = self.renders.iter().filter(|it| it.findings.iter().any(|found| found.is_like(finding)));
-                    let labels: Vec<_> = under.map(|render| render.setting.label()).collect();
-                    distinct.push((finding, Some(labels.join(", "))));
-                }
+        for finding in self.renders.iter().flat_map(|render| &render.findings) {
+            if distinct.iter().all(|(known, _)| *known != finding) {
+                let under = self.renders.iter().filter(|render| render.findings.contains(finding));
+                let labels: Vec<_> = under.map(|render| render.setting.label()).collect();
+                distinct.push((finding, Some(labels.join(", "))));
             }
         }
         distinct.sort_by_key(|(finding, _)| finding.severity);
         distinct
-    }
-}
-
-impl Render {
-    pub fn worst(&self) -> Option<Severity> {
-        self.findings.iter().map(|finding| finding.severity).min()
     }
 }
 
@@ -138,6 +159,7 @@ impl Outcome {
             let place = case.file.as_ref().map_or_else(|| case.title(), |file| format!("{file} ({})", case.tool));
             let distinct = case.distinct_findings();
             parts.extend(distinct.iter().map(|(finding, under)| finding.diagnostic(Some(&place), under.as_deref())));
+            parts.extend(quoted(&case.title(), &case.log));
         }
         let (colour, verdict) = if self.passed { (GREEN, "Passed") } else { (RED, "Failed") };
         parts.push(format!("{colour}{verdict}{colour:#} {}\n", self.summary()));

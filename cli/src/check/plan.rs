@@ -1,10 +1,15 @@
 //! What to render: the cases, and the hosts, themes and modes that each is shown under.
 
-use super::{Options, outcome::Case};
+use super::{
+    Options,
+    outcome::{Case, Source},
+};
 use crate::{
-    live,
-    server::{Connection, Listing},
-    simulations::Simulation,
+    calls::{self, CallReport},
+    raw::Raw,
+    server::Listing,
+    session::Server,
+    simulations::Fixture,
 };
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
@@ -73,33 +78,36 @@ impl MatrixOptions {
     }
 }
 
-/// A case for each simulation, and for each other tool with a view. Live calls are made here, once each.
-pub async fn cases(
-    connection: &Connection,
-    listing: &Listing,
-    mut simulations: Vec<Simulation>,
-    options @ Options { live, .. }: &Options,
-) -> Result<Vec<Case>> {
+/// A case for each fixture, and for each other tool with a view.
+pub fn cases(listing: &Listing, mut fixtures: Vec<Fixture>, options: &Options) -> Result<Vec<Case>> {
     for name in &options.tools {
         ensure!(listing.tool(name).is_some(), "--tool {name}: the server has no such tool. {}", listing.tool_names());
     }
-    live.add_calls(listing, &mut simulations)?;
     let mut cases = Vec::new();
-    let tools = listing.tools.iter().map(|listed| &listed.tool);
-    for tool in tools.filter(|tool| options.covers(&tool.name)) {
-        let mut own: Vec<_> = simulations.extract_if(.., |simulation| simulation.tool == tool.name).collect();
+    for tool in listing.tools().filter(|tool| options.covers(&tool.name)) {
+        let mut own: Vec<_> = fixtures.extract_if(.., |fixture| fixture.tool == tool.name).collect();
         if own.is_empty() && tool.view_uri.is_some() {
-            own.push(Simulation { tool: tool.name.clone(), ..Simulation::default() });
+            let name = "handshake only".into();
+            own.push(Fixture { tool: tool.name.clone(), name, file: None, fields: Raw::empty_object() });
         }
-        for mut simulation in own {
-            let was_written = simulation.tool_result.is_some();
-            let finding = match live.fill(connection, tool, &mut simulation).await {
-                Err(failure) => Some(failure),
-                Ok(()) if simulation.tool_result.is_some() => None,
-                Ok(()) => Some(live::not_called(tool, "Its view got only the contract and handshake checks.")),
-            };
-            cases.push(Case::new(simulation, was_written, finding));
-        }
+        cases.extend(own.into_iter().map(Case::new));
     }
     Ok(cases)
+}
+
+/// Gives each case that has no result the live one, from one call, or says why it has none.
+pub async fn make_calls(server: &Server, cases: &mut [Case]) {
+    for case in cases.iter_mut().filter(|case| case.result == Source::None) {
+        let Some(tool) = server.listing.tool(&case.tool) else { continue };
+        if !server.calls.will_call(tool, &case.fixture) {
+            let consequence = "Its view got only the contract and handshake checks.";
+            case.findings.push(calls::not_called(tool, &server.calls, consequence));
+            continue;
+        }
+        CallReport { findings: case.findings, log: case.log } =
+            calls::call(&server.connection, tool, &mut case.fixture).await;
+        if case.fixture.result().is_some() {
+            case.result = Source::Live;
+        }
+    }
 }

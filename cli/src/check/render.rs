@@ -2,65 +2,22 @@
 
 use super::{
     Options,
-    browser::{Browser, Tab},
-    outcome::{Case, Render, Source, rounded},
+    outcome::{Case, Render, Source, Verdict, rounded},
     plan::Setting,
 };
 use crate::{
-    app,
-    finding::{Finding, Severity},
-    live::LiveOptions,
-    server::{Connection, Listing, OnProgress},
-    terminal::{self, GREEN, RED, YELLOW, inert},
-    web::{self, Backend},
+    session::{Element, Report, Scene, Session},
+    terminal::{self, CYAN, GREEN, RED, YELLOW, inert},
 };
-use anyhow::{Context, Result};
-use rmcp::ErrorData;
-use serde::Deserialize;
-use serde_json::{Value, json};
-use std::{cell::Cell, sync::Arc, time::Instant};
-use tokio::time::timeout;
-
-/// The server, as the page may use it.
-pub struct Stage {
-    pub connection: Connection,
-    pub listing: Listing,
-    pub live: LiveOptions,
-}
-
-impl Backend for Stage {
-    async fn answer(&self, method: &str, params: Value, progress: OnProgress<'_>) -> Result<Value, ErrorData> {
-        let tool = self.listing.tool(params["name"].as_str().unwrap_or_default());
-        // A view can call tools as it loads, and nobody is there to say no.
-        if method == "tools/call" && !tool.is_some_and(|tool| self.live.allows(tool)) {
-            let text = "mcp-apps check did not send this call, because the tool is not marked read-only.";
-            return Ok(
-                json!({"isError": true, "content": [{"type": "text", "text": text}], "_meta": {WITHHELD: true}}),
-            );
-        }
-        self.connection.relay(method, params, progress).await
-    }
-}
-
-const WITHHELD: &str = "mcp-apps/withheld";
-
-/// What the page's `renderCase` resolves with.
-#[derive(Deserialize)]
-struct Report {
-    status: String,
-    stage: String,
-    findings: Vec<Finding>,
-    withheld: Vec<String>,
-}
+use anyhow::Result;
+use std::{cell::Cell, time::Instant};
 
 pub async fn all(
-    browser: &Browser,
-    stage: &Arc<Stage>,
+    session: &Session,
     mut cases: Vec<Case>,
     settings: &[Setting],
     options: &Options,
 ) -> Result<Vec<Case>> {
-    let url = web::serve(0, include_str!("../../page/check.html"), stage.clone()).await?;
     let mut jobs = Vec::new();
     for (index, case) in cases.iter().enumerate() {
         // With no result there is no text to fall back on.
@@ -74,15 +31,18 @@ pub async fn all(
         loop {
             let number = taken.replace(taken.get() + 1);
             let Some(&(index, case, setting)) = jobs.get(number) else { return anyhow::Ok(renders) };
-            let mut tab = match open.take() {
-                Some(tab) => tab,
-                None => timeout(options.server.timeout, browser.open(&url)).await.context("the browser hangs")??,
+            let mut element = match open.take() {
+                Some(element) => element,
+                None => session.element().await?,
             };
-            let render = one(&mut tab, &describe(stage, case, setting, number, options), setting, options).await?;
+            let render = one(&mut element, case, setting, options.reports.wants_screenshots()).await?;
             done.set(done.get() + 1);
-            announce(&format!("[{}/{}] {}", done.get(), jobs.len(), case.title()), &render);
+            announce(
+                &format!("[{}/{}] {} {}", done.get(), jobs.len(), case.title(), setting.label()),
+                case.verdict(&render),
+            );
             // A view that failed may still be spinning in a process that the next view would share.
-            open = (render.status != "failed").then_some(tab);
+            open = (render.status != "failed").then_some(element);
             renders.push((number, index, render));
         }
     };
@@ -95,61 +55,26 @@ pub async fn all(
     Ok(cases)
 }
 
-/// The argument of the page's `renderCase`.
-fn describe(stage: &Stage, case: &Case, setting: &Setting, number: usize, options: &Options) -> Value {
-    let probe = case.result == Source::None;
-    let simulations = if probe { &[] } else { std::slice::from_ref(&case.simulation) };
-    json!({
-        "number": number,
-        "probe": probe,
-        "app": app::assemble(&stage.connection, &stage.listing, simulations),
-        "attributes": {
-            "tool": case.tool,
-            "host": setting.host,
-            "theme": setting.theme,
-            "display-mode": setting.display_mode,
-            "server-url": options.server.url,
-        },
-    })
-}
-
-async fn one(tab: &mut Tab, job: &Value, setting: &Setting, options: &Options) -> Result<Render> {
-    let (started, limit) = (Instant::now(), options.server.timeout);
-    let Report { status, stage, mut findings, withheld } = match timeout(limit, tab.invoke("renderCase", job)).await {
-        Ok(report) => serde_json::from_value(report?)?,
-        Err(_) => {
-            let message = format!("The view had not settled after {limit:?}.");
-            let findings = vec![Finding::new(Severity::Error, "render-timeout", message).blaming("app")];
-            Report { status: "failed".into(), stage: "unknown".into(), findings, withheld: Vec::new() }
-        }
+async fn one(element: &mut Element<'_>, case: &Case, setting: &Setting, wants_screenshot: bool) -> Result<Render> {
+    let started = Instant::now();
+    let scene = Scene {
+        tool: &case.tool,
+        fixture: (case.result != Source::None).then_some(&case.fixture),
+        settings: &[("host", &setting.host), ("theme", &setting.theme), ("display-mode", &setting.display_mode)],
     };
-    for name in withheld {
-        let message = format!("The view called {name} as it loaded. It is not marked read-only, so it got an error.");
-        let fix = format!("Answer it in the simulation's serverTools, set readOnlyHint, or pass --call {name}.");
-        findings.push(Finding::new(Severity::Warning, "call-withheld", message).blaming("app").with_fix(fix));
-    }
-    if status == "failed" && findings.iter().all(|finding| finding.severity != Severity::Error) {
-        let message = format!("The view failed at the {stage} step.");
-        findings.push(Finding::new(Severity::Error, "render-failed", message).blaming("app"));
-    }
-    // A view that has hung can keep the page from being drawn; the sheet then says that there is no picture.
-    let screenshot = match options.report {
-        Some(_) => timeout(limit, picture(tab)).await.ok().transpose()?,
-        None => None,
-    };
+    let Report { status, stage, mut findings } = element.render(&scene).await?;
+    // The element takes a live result for a recorded one, and says more mildly what the call has said already.
+    findings.retain(|finding| finding.code != "tool-error" || case.findings.iter().all(|own| own.code != finding.code));
+    let screenshot = if wants_screenshot { element.screenshot().await? } else { None };
     Ok(Render { setting: setting.clone(), status, stage, seconds: rounded(started.elapsed()), findings, screenshot })
 }
 
-async fn picture(tab: &mut Tab) -> Result<Vec<u8>> {
-    let hidden = tab.invoke("overflow", &Value::Null).await?;
-    tab.screenshot(hidden.as_u64().unwrap_or(0)).await
-}
-
-fn announce(title: &str, render: &Render) {
-    let (colour, verdict) = match render.worst() {
-        Some(Severity::Error) => (RED, "error"),
-        Some(Severity::Warning) => (YELLOW, "warning"),
-        _ => (GREEN, "ok"),
+fn announce(title: &str, verdict: Verdict) {
+    let colour = match verdict {
+        Verdict::Error => RED,
+        Verdict::Warning => YELLOW,
+        Verdict::NoResult => CYAN,
+        Verdict::Ok => GREEN,
     };
-    terminal::say(&format!("{} {} ... {colour}{verdict}{colour:#}", inert(title), render.setting.label()));
+    terminal::say(&format!("{} ... {colour}{}{colour:#}", inert(title), verdict.word()));
 }

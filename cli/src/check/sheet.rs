@@ -1,33 +1,63 @@
 //! The contact sheet: one static page with every screenshot and finding.
 
 use super::outcome::{Case, Outcome};
-use crate::finding::{Finding, Severity};
+use crate::findings::Finding;
 use html_escape::encode_quoted_attribute as escape;
 use std::path::Path;
 
 const STYLE: &str = concat!(include_str!("../../page/theme.css"), include_str!("../../page/sheet.css"));
 
+pub const INDEX: &str = "index.html";
+pub const POLICY: &str = r#"<meta http-equiv="Content-Security-Policy" content="script-src 'none'">"#;
+
 pub fn write(outcome: &Outcome, folder: &Path) -> std::io::Result<()> {
+    clear(folder)?;
+    let mut body = list(outcome.findings.iter().map(|finding| (finding, None)));
+    for (number, case) in outcome.cases.iter().enumerate() {
+        body += &section(case, number + 1, folder)?;
+    }
+    let verdict = if outcome.passed { ("ok", "Passed") } else { ("error", "Failed") };
+    std::fs::write(folder.join(INDEX), page(&outcome.server, verdict, &outcome.summary(), &body))
+}
+
+pub fn write_failure(cause: &str, folder: &Path) -> std::io::Result<()> {
+    clear(folder)?;
+    std::fs::write(folder.join(INDEX), page("mcp-apps check", ("error", "Could not run"), "", &log(cause)))
+}
+
+/// Removes the screenshots that an earlier sheet shows, and nothing else.
+fn clear(folder: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
-    let (server, summary) = (escape(&outcome.server), outcome.summary());
-    let (class, verdict) = if outcome.passed { ("ok", "Passed") } else { ("error", "Failed") };
-    let mut html = format!(
+    let earlier =
+        std::fs::read_to_string(folder.join(INDEX)).ok().filter(|html| html.contains(POLICY)).unwrap_or_default();
+    for entry in std::fs::read_dir(folder)? {
+        let entry = entry?;
+        if earlier.contains(&format!(r#"<img src="{}""#, entry.file_name().display())) {
+            std::fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+fn page(title: &str, (class, verdict): (&str, &str), summary: &str, body: &str) -> String {
+    let title = escape(title);
+    format!(
         r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="script-src 'none'">
-<title>{server}: {verdict}</title>
+{POLICY}
+<title>{title}: {verdict}</title>
 <style>{STYLE}</style>
 <main>
-<header><h1>{server}</h1><p><b class="{class}">{verdict}</b> {summary}</p></header>
+<header><h1>{title}</h1><p><b class="{class}">{verdict}</b> {summary}</p></header>
+{body}</main>
 "#
-    );
-    html += &list(outcome.findings.iter().map(|finding| (finding, None)));
-    for (number, case) in outcome.cases.iter().enumerate() {
-        html += &section(case, number + 1, folder)?;
-    }
-    std::fs::write(folder.join("index.html"), html + "</main>\n")
+    )
+}
+
+fn log(text: &str) -> String {
+    if text.is_empty() { String::new() } else { format!("<pre class=\"log\">{}</pre>\n", escape(text)) }
 }
 
 fn section(case: &Case, number: usize, folder: &Path) -> std::io::Result<String> {
@@ -43,13 +73,14 @@ fn section(case: &Case, number: usize, folder: &Path) -> std::io::Result<String>
             }
             None => "<p>No screenshot could be taken.</p>".into(),
         };
-        let verdict = render.worst().filter(|worst| *worst != Severity::Info).map_or("ok", Severity::word);
+        let verdict = case.verdict(render).word();
         figures += &format!(
-            "<figure>{picture}<figcaption>{label} <b class=\"{verdict}\">{verdict}</b></figcaption></figure>\n"
+            "<figure>{picture}<figcaption>{label} <b class=\"{}\">{verdict}</b></figcaption></figure>\n",
+            verdict.replace(' ', "-")
         );
     }
     let (tool, source) = (escape(&case.tool), escape(case.file.as_ref().unwrap_or(&case.name)));
-    let findings = list(case.distinct_findings().into_iter());
+    let findings = list(case.distinct_findings().into_iter()) + &log(&case.log.join("\n"));
     Ok(format!("<section><h2>{tool} <small>{source}</small></h2>\n<div>{figures}</div>{findings}</section>\n"))
 }
 

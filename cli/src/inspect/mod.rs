@@ -1,11 +1,13 @@
 //! `mcp-apps inspect`: the options, and what its page may ask for.
 
+mod heartbeat;
 mod supervisor;
 mod views;
 
 use crate::{
-    finding::Finding,
-    server::{self, Connection, Connector, OnProgress, ServerOptions},
+    findings::Finding,
+    raw::Raw,
+    server::{self, Connection, Connector, DeploymentOptions, OnProgress, RequestError, ServerOptions},
     simulations::Folder,
     terminal,
     web::{self, Backend},
@@ -13,14 +15,13 @@ use crate::{
 use anyhow::Result;
 use futures::{Stream, StreamExt};
 use model_chat::{Model, ModelOptions};
-use rmcp::ErrorData;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::{process::ExitCode, sync::Arc, time::Duration};
 use tokio::sync::{Notify, watch};
 
 /// A burst of changes reaches the page as one.
-const NEWS_INTERVAL: Duration = Duration::from_millis(50);
+const UPDATE_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -36,17 +37,20 @@ pub struct Options {
     #[command(flatten)]
     model: ModelOptions,
     #[command(flatten)]
+    deployment: DeploymentOptions,
+    #[command(flatten)]
     server: ServerOptions,
 }
 
 pub async fn run(options: Options) -> Result<ExitCode> {
-    let Options { port, no_open, poll, model, server } = options;
+    let Options { port, no_open, poll, model, deployment, server } = options;
     // A missing folder is a mistake on the command line. A broken file is shown in the page, to be mended there.
     Folder::read(server.simulations.as_deref())?;
     let model = model.load().await?;
     let status = Status {
         target: server.label(),
-        server_url: server.url.clone(),
+        is_stdio: server.url.is_none(),
+        server_url: deployment.url(&server),
         model: model.as_ref().map(|model| model.name().to_owned()),
         ui_extension: !server.no_ui_extension,
         ..Status::default()
@@ -73,7 +77,7 @@ struct Inspector {
     poll: Duration,
     status: watch::Sender<Status>,
     connection: watch::Sender<Option<Arc<Connection>>>,
-    app: watch::Sender<Value>,
+    app: watch::Sender<Option<Raw>>,
     views: views::Views,
     restart: Notify,
     /// Ends the requests that are open.
@@ -86,6 +90,7 @@ struct Inspector {
 struct Status {
     state: State,
     target: String,
+    is_stdio: bool,
     server_url: Option<String>,
     model: Option<String>,
     ui_extension: bool,
@@ -105,6 +110,8 @@ enum State {
         link: String,
     },
     Connected,
+    /// It may be deep in a call, stopped at a breakpoint or dead.
+    Silent,
     Lost {
         cause: String,
     },
@@ -119,33 +126,33 @@ impl Inspector {
         });
     }
 
-    async fn chat(&self, request: Value) -> Result<Value> {
+    async fn chat(&self, request: Raw) -> Result<Raw> {
         let model = self.model.as_ref().ok_or_else(|| anyhow::anyhow!("mcp-apps was started without --model."))?;
-        model.reply(serde_json::from_value(request)?).await
+        model.reply(serde_json::from_value(request.json().value().clone())?).await.map(Raw::of)
     }
 }
 
 impl Backend for Inspector {
-    async fn answer(&self, method: &str, params: Value, progress: OnProgress<'_>) -> Result<Value, ErrorData> {
+    async fn answer(&self, method: &str, params: Raw, progress: OnProgress<'_>) -> Result<Raw, RequestError> {
         match method {
-            "chat" => self.chat(params).await.map_err(|error| ErrorData::internal_error(error.to_string(), None)),
+            "chat" => self.chat(params).await.map_err(|error| RequestError::local(error.to_string())),
             // The page can restart the server that the command line named, and choose nothing else about it.
             "reconnect" => {
-                self.update(|status| status.ui_extension = params["uiExtension"] != false);
+                self.update(|status| status.ui_extension = params.get("uiExtension") != Some(Raw::of(false)));
                 self.restart.notify_one();
                 self.abandon.notify_waiters();
-                Ok(json!({}))
+                Ok(Raw::empty_object())
             }
             _ => {
-                let read = (method == "resources/read").then(|| params["uri"].as_str().map(str::to_owned)).flatten();
+                let read = (method == "resources/read").then(|| params.get("uri")?.string()).flatten();
                 let connection = self.connection.borrow().clone();
                 let outcome = match connection {
                     // A request that is still open would keep the old process alive.
                     Some(connection) => tokio::select! {
                         outcome = connection.relay(method, params, progress) => outcome,
-                        () = self.abandon.notified() => Err(ErrorData::internal_error("The server was restarted.", None)),
+                        () = self.abandon.notified() => Err(RequestError::local("The server was restarted.")),
                     },
-                    None => Err(ErrorData::internal_error("The server is not connected.", None)),
+                    None => Err(RequestError::local("The server is not connected.")),
                 };
                 if let Some(uri) = read {
                     self.views.shown(uri, &outcome);
@@ -155,22 +162,26 @@ impl Backend for Inspector {
         }
     }
 
-    fn news(&self) -> impl Stream<Item = Value> + Send {
+    fn updates(&self) -> impl Stream<Item = Raw> + Send {
         futures::stream::select_all([
-            changes("status", self.status.subscribe()).boxed(),
-            changes("app", self.app.subscribe()).boxed(),
-            changes("stderr", self.connector.stderr.subscribe()).boxed(),
+            changes("status", self.status.subscribe(), |status| Raw::of(status)).boxed(),
+            changes("app", self.app.subscribe(), |app| app.clone().unwrap_or_else(|| Raw::of(()))).boxed(),
+            changes("stderr", self.connector.stderr.subscribe(), |lines| Raw::of(lines)).boxed(),
         ])
     }
 }
 
 /// `{name: value}`, now and whenever the value changes.
-fn changes<T: Serialize + Send + Sync>(name: &str, mut value: watch::Receiver<T>) -> impl Stream<Item = Value> {
+fn changes<T: Send + Sync>(
+    name: &str,
+    mut value: watch::Receiver<T>,
+    encode: fn(&T) -> Raw,
+) -> impl Stream<Item = Raw> {
     value.mark_changed();
     futures::stream::unfold((value, Duration::ZERO), move |(mut value, pause)| async move {
         tokio::time::sleep(pause).await;
         value.changed().await.ok()?;
-        let message = json!({name: *value.borrow_and_update()});
-        Some((message, (value, NEWS_INTERVAL)))
+        let message = Raw::object([(name, encode(&value.borrow_and_update()))]);
+        Some((message, (value, UPDATE_INTERVAL)))
     })
 }

@@ -3,9 +3,10 @@
 use super::{Inspector, State};
 use crate::{
     app,
-    finding::{Finding, Severity},
+    findings::{Finding, Problem},
+    raw::Raw,
     server::{Connection, Listing, Prompt, extension},
-    simulations::Folder,
+    simulations::{Fixture, Folder},
     terminal::{self, inert},
 };
 use anyhow::Result;
@@ -63,15 +64,30 @@ impl Inspector {
             self.update(|status| status.state = State::SignIn { link: link.to_owned() });
         };
         let mut connection = self.connector.connect(advertised, Some(prompt)).await?;
-        let mut listing = Listing::read(&connection).await?;
+        let listing = Listing::read(&connection).await?;
         // From here on, a server that is deep in a call or stopped at a breakpoint is waited for, not replaced.
         connection.timeout = Duration::MAX;
         let connection = Arc::new(connection);
         self.connection.send_replace(Some(connection.clone()));
         terminal::say(&format!("Connected to {}", inert(connection.name().unwrap_or("the server"))));
 
+        self.update(|status| status.server = connection.info.clone());
+
+        let failure = tokio::select! {
+            Err(failure) = self.follow(&connection, listing, advertised) => return Err(failure),
+            () = connection.ended() => "the server stopped",
+            () = self.watch_liveness(&connection) => "the server closed the connection",
+        };
+        // Gathering the server's last words takes a moment, and the page must not say "Connected" meanwhile.
+        self.update(|status| status.state = State::Lost { cause: failure.into() });
+        Err(connection.failure(failure).await)
+    }
+
+    /// Reads the lists, the files and the views again whenever they may have changed.
+    async fn follow(&self, connection: &Connection, mut listing: Listing, advertised: bool) -> Result<Infallible> {
         let mut comparing = std::pin::pin!(Fuse::terminated());
         let (mut compared_at, mut other) = (None, None);
+        let mut fixtures = Vec::new();
         let mut started = Instant::now();
         loop {
             let views = listing.with_views();
@@ -80,18 +96,19 @@ impl Inspector {
                 comparing.set(extension::views_when(&self.connector, !advertised).fuse());
                 (compared_at, other) = (Some(views.clone()), None);
             }
-            self.publish(&connection, listing, extension::compare(advertised, &views, other.as_ref()));
-            if self.views.have_changed(&connection).await {
+            let mut findings = extension::compare(advertised, &views, other.as_ref());
+            fixtures = self.read_fixtures(fixtures, &mut findings);
+            self.publish(connection, listing, &fixtures, findings);
+            if self.views.have_changed(connection).await {
                 self.update(|status| status.view_revision += 1);
             }
             tokio::select! {
-                () = connection.ended() => return Err(connection.failure("the server stopped").await),
-                () = connection.changed.notified() => sleep(super::NEWS_INTERVAL).await,
+                () = connection.changed.notified() => sleep(super::UPDATE_INTERVAL).await,
                 () = self.next_poll(started.elapsed()) => {}
                 outcome = &mut comparing => other = outcome,
             }
             started = Instant::now();
-            listing = Listing::read(&connection).await?;
+            listing = Listing::read(connection).await?;
         }
     }
 
@@ -100,27 +117,42 @@ impl Inspector {
             return std::future::pending().await;
         }
         sleep(self.poll.max(LONGEST_RETRY.min(work * REST_PER_WORK))).await;
-        // Each open page holds a receiver.
-        while self.status.receiver_count() == 0 {
+        while !self.has_page() {
             sleep(FIRST_RETRY).await;
         }
     }
 
-    fn publish(&self, connection: &Connection, mut listing: Listing, mut findings: Vec<Finding>) {
-        let mut folder = Folder::read(self.connector.options.simulations.as_deref())
-            .unwrap_or_else(|error| Folder { broken: vec![format!("{error:#}")], ..Folder::default() });
-        findings.extend(folder.broken.iter().map(|cause| Finding::new(Severity::Error, "simulation-broken", cause)));
+    /// A file that is broken half way through an edit keeps its last good simulation, and with it the selection.
+    fn read_fixtures(&self, previous: Vec<Fixture>, findings: &mut Vec<Finding>) -> Vec<Fixture> {
+        let broken = |cause| Finding::from(Problem::SimulationBroken { cause });
+        let mut folder = match Folder::read(self.connector.options.simulations.as_deref()) {
+            Ok(folder) => folder,
+            Err(error) => {
+                findings.push(broken(format!("{error:#}")));
+                return previous;
+            }
+        };
+        for (file, cause) in folder.broken {
+            folder.fixtures.extend(previous.iter().find(|fixture| fixture.file.as_ref() == Some(&file)).cloned());
+            findings.push(broken(cause));
+        }
         findings.append(&mut folder.findings);
+        folder.fixtures.sort_by(|first, second| first.file.cmp(&second.file));
+        folder.fixtures
+    }
+
+    fn publish(&self, connection: &Connection, mut listing: Listing, fixtures: &[Fixture], mut findings: Vec<Finding>) {
         findings.append(&mut listing.findings);
-        findings.extend(app::orphans(&listing, &folder.simulations));
+        findings.extend(app::unknown_tools(&listing, fixtures));
+        findings.extend(connection.with_faults(|faults| faults.current()).into_iter().map(Finding::from));
         findings.sort_by_key(|finding| finding.severity);
 
-        let app = app::assemble(connection, &listing, &folder.simulations);
+        // One run shows one server, whatever it calls itself after a restart.
+        let app =
+            Some(app::assemble(connection, &listing, fixtures).with("id", Raw::of(self.connector.options.label())));
         if *self.app.borrow() != app {
             self.app.send_replace(app);
         }
-        self.update(|status| {
-            (status.state, status.server, status.findings) = (State::Connected, connection.info.clone(), findings);
-        });
+        self.update(|status| (status.state, status.findings) = (State::Connected, findings));
     }
 }

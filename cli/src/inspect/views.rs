@@ -1,8 +1,10 @@
 //! Notices when a view that the page has read is no longer what the server would send.
 
-use crate::server::Connection;
-use rmcp::ErrorData;
-use serde_json::{Value, json};
+use crate::{
+    raw::Raw,
+    server::{Connection, RequestError},
+};
+use serde_json::json;
 use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},
@@ -21,7 +23,7 @@ struct View {
 pub(super) struct Views(Mutex<HashMap<String, View>>);
 
 impl Views {
-    pub(super) fn shown(&self, uri: String, read: &Result<Value, ErrorData>) {
+    pub(super) fn shown(&self, uri: String, read: &Result<Raw, RequestError>) {
         let mut views = self.lock();
         if uri.starts_with("ui://") && (views.len() < mcp_host::limits::LIVE_VIEWS || views.contains_key(&uri)) {
             let version = version(read);
@@ -35,7 +37,7 @@ impl Views {
         let uris: Vec<_> = self.lock().keys().cloned().collect();
         let mut changed = false;
         for uri in uris {
-            let version = version(&connection.ask("resources/read", json!({"uri": uri})).await);
+            let version = version(&connection.ask("resources/read", Raw::of(json!({"uri": uri}))).await);
             changed |= self.lock().get_mut(&uri).is_some_and(|view| view.settles_on(version));
         }
         changed
@@ -57,9 +59,9 @@ impl View {
     }
 }
 
-fn version(read: &Result<Value, ErrorData>) -> Version {
+fn version(read: &Result<Raw, RequestError>) -> Version {
     let mut hasher = DefaultHasher::new();
-    read.as_ref().ok()?["contents"].hash(&mut hasher);
+    read.as_ref().ok()?.get("contents").hash(&mut hasher);
     Some(hasher.finish())
 }
 

@@ -1,23 +1,67 @@
-//! One open connection. Requests and results cross it as JSON, so that the element can judge what the server sent.
+//! One open connection. Arguments and results cross it as their own text.
 
-use crate::process::{CLEANUP, Child};
+use super::wire::{Answer, Exchange, Faults, Wire};
+use crate::{
+    process::{CLEANUP, Child, Log},
+    raw::Raw,
+};
 use anyhow::{Result, anyhow};
 use rmcp::{
-    ClientHandler, ErrorData, Peer, RoleClient, ServiceError,
+    ClientHandler, Peer, RoleClient, ServiceError,
     model::{
-        CancelledNotificationParam, ClientConfig, ClientRequest, ErrorCode, Implementation, ProgressNotificationParam,
-        ProtocolVersion, RequestId, ServerResult,
+        CancelledNotificationParam, ClientConfig, ClientRequest, ErrorCode, GetExtensions, Implementation,
+        ProgressNotificationParam, ProtocolVersion, RequestId,
     },
     service::{NotificationContext, PeerRequestOptions, RunningService},
     transport::streamable_http_client::StreamableHttpError,
 };
 use serde_json::{Value, json};
-use std::{error::Error, sync::Arc, time::Duration};
+use std::{
+    error::Error,
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
 use tokio::sync::{Notify, broadcast};
 
+/// What a page may ask of a server.
+const METHODS: [&str; 6] =
+    ["tools/list", "tools/call", "resources/list", "resources/templates/list", "resources/read", "prompts/list"];
 /// How often a server may answer a request by asking for it again.
 const MAX_ROUNDS: usize = 10;
 const MAX_CAUSE_CHARS: usize = 400;
+
+/// A JSON-RPC error: the server's own, or one that stands for a failure on the way.
+#[derive(Clone, Debug)]
+pub struct RequestError {
+    pub code: i32,
+    pub message: String,
+    pub data: Option<Raw>,
+}
+
+impl RequestError {
+    pub(super) fn sent(error: &Raw) -> Self {
+        let code = error.get("code").and_then(|code| code.json().value().as_i64()?.try_into().ok());
+        let message = error.get("message").and_then(|message| message.string());
+        RequestError {
+            code: code.unwrap_or(ErrorCode::INTERNAL_ERROR.0),
+            message: message.unwrap_or_else(|| error.json().brief()),
+            data: error.get("data"),
+        }
+    }
+
+    pub fn local(message: impl Into<String>) -> Self {
+        RequestError { code: ErrorCode::INTERNAL_ERROR.0, message: message.into(), data: None }
+    }
+
+    pub fn invalid_params(message: String) -> Self {
+        RequestError { code: ErrorCode::INVALID_PARAMS.0, message, data: None }
+    }
+
+    pub fn to_raw(&self) -> Raw {
+        let data = self.data.clone().map(|data| ("data", data));
+        Raw::object([("code", Raw::of(self.code)), ("message", Raw::of(&self.message))].into_iter().chain(data))
+    }
+}
 
 pub type OnProgress<'a> = &'a (dyn Fn(Value) + Sync);
 pub(super) type Service = RunningService<RoleClient, Handler>;
@@ -68,16 +112,17 @@ pub struct Connection {
     progress: broadcast::Sender<ProgressNotificationParam>,
     /// For `ask`.
     pub timeout: Duration,
+    wire: Wire,
     service: Option<Service>,
     child: Option<Child>,
 }
 
 impl Connection {
-    pub(super) fn new(service: Service, child: Option<Child>, timeout: Duration) -> Self {
+    pub(super) fn new(service: Service, wire: Wire, child: Option<Child>, timeout: Duration) -> Self {
         let Handler { progress, changed, .. } = service.service();
         let (progress, changed, peer) = (progress.clone(), changed.clone(), service.peer().clone());
         let info = json!(peer.peer_info().as_deref());
-        Connection { peer, info, changed, progress, timeout, service: Some(service), child }
+        Connection { peer, info, changed, progress, timeout, wire, service: Some(service), child }
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -90,41 +135,70 @@ impl Connection {
     }
 
     /// Relays what a page may ask of a server, and nothing else. Dropping the future cancels the request.
-    pub async fn relay(&self, method: &str, mut params: Value, progress: OnProgress<'_>) -> Result<Value, ErrorData> {
-        let offered = match method {
-            "tools/list" | "tools/call" => self.offers("tools"),
-            "resources/list" | "resources/templates/list" | "resources/read" => self.offers("resources"),
-            "prompts/list" => self.offers("prompts"),
-            _ => false,
-        };
-        if !offered {
+    pub async fn relay(&self, method: &str, params: Raw, progress: OnProgress<'_>) -> Result<Raw, RequestError> {
+        let capability = method.split('/').next().unwrap_or_default();
+        if !METHODS.contains(&method) || !self.offers(capability) {
             let message = format!("The server does not offer {method}.");
-            return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, message, None));
+            return Err(RequestError { code: ErrorCode::METHOD_NOT_FOUND.0, message, data: None });
         }
+        let arguments = params.get("arguments").filter(|arguments| !arguments.is_null());
+        let mut params = params.json().value().clone();
         for _ in 0..MAX_ROUNDS {
-            let request = serde_json::from_value(json!({"method": method, "params": params}));
-            let request = request.map_err(|error| ErrorData::invalid_params(error.to_string(), None))?;
-            match (self.send(request, progress).await.map_err(|error| self.explain(error))?, params.as_object_mut()) {
-                (ServerResult::InputRequiredResult(more), Some(params)) if more.input_requests.is_none() => {
-                    params.insert("requestState".into(), json!(more.request_state));
+            let result = self.send(method, &params, arguments.clone(), progress).await?;
+            let mut fields = result.entries();
+            let result_type = fields.extract_if(.., |(key, _)| key == "resultType").last();
+            match result_type.and_then(|(_, kind)| kind.string()).as_deref() {
+                None => return Ok(result),
+                Some("input_required") => {
+                    let asks_nothing = result.get("inputRequests").is_none_or(|requests| requests.json().is_empty());
+                    let state = result.get("requestState").and_then(|state| state.string()).filter(|_| asks_nothing);
+                    let Some((params, state)) = params.as_object_mut().zip(state) else { break };
+                    params.insert("requestState".into(), state.into());
                 }
-                (ServerResult::InputRequiredResult(_), _) => break,
-                (mut result, _) => {
-                    result.strip_result_type_for_legacy_peer();
-                    return Ok(json!(result));
-                }
+                // Clients take this key off, so a host never sees it.
+                Some(_) => return Ok(Raw::object(fields)),
             }
         }
-        Err(ErrorData::internal_error(format!("The server wants more input for {method}, and none is offered."), None))
+        Err(RequestError::local(format!("The server wants more input for {method}, and none is offered.")))
     }
 
-    /// A request of our own, which nobody is there to cancel and so has a deadline.
-    pub async fn ask(&self, method: &str, params: Value) -> Result<Value, ErrorData> {
-        let late = |_| ErrorData::internal_error(format!("No answer came in {:?}.", self.timeout), None);
+    /// A request that nobody is there to cancel, and so has a deadline.
+    pub async fn ask(&self, method: &str, params: Raw) -> Result<Raw, RequestError> {
+        let late = |_| RequestError::local(format!("No answer came in {:?}.", self.timeout));
         tokio::time::timeout(self.timeout, self.relay(method, params, &drop)).await.map_err(late)?
     }
 
-    async fn send(&self, request: ClientRequest, on_progress: OnProgress<'_>) -> Result<ServerResult, ServiceError> {
+    /// Asks for a sign of life, which `last_heard` then shows. A failure on the way wakes `changed`.
+    pub async fn ping(&self) {
+        let is_legacy = self.peer.peer_info().is_some_and(|info| info.protocol_version.has_initialize());
+        let _ = self.send(if is_legacy { "ping" } else { "server/discover" }, &json!({}), None, &drop).await;
+    }
+
+    pub fn last_heard(&self) -> Option<Instant> {
+        self.wire.last_heard()
+    }
+
+    pub fn with_faults<T>(&self, use_faults: impl FnOnce(&mut Faults) -> T) -> T {
+        self.wire.with_faults(use_faults)
+    }
+
+    async fn send(&self, method: &str, params: &Value, arguments: Option<Raw>, progress: OnProgress<'_>) -> Answer {
+        let request = serde_json::from_value(json!({"method": method, "params": without_arguments(params)}));
+        let mut request: ClientRequest = request.map_err(|error| RequestError::invalid_params(error.to_string()))?;
+        let answer = Arc::new(OnceLock::new());
+        if let ClientRequest::CallToolRequest(call) = &mut request {
+            // Only for the call's `Mcp-Param` headers: the wire sends the arguments' own text.
+            call.params.arguments = params["arguments"].as_object().cloned();
+        }
+        request.extensions_mut().insert(Exchange { arguments, answer: Arc::downgrade(&answer) });
+        match (self.await_answer(request, progress).await, answer.get()) {
+            (Err(ServiceError::McpError(_)) | Ok(()), Some(answer)) => answer.clone(),
+            (Err(error), _) => Err(self.explain(error)),
+            (Ok(()), None) => Err(RequestError::local("The server's answer was lost.")),
+        }
+    }
+
+    async fn await_answer(&self, request: ClientRequest, progress: OnProgress<'_>) -> Result<(), ServiceError> {
         let mut updates = self.progress.subscribe();
         let handle = self.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await?;
         let token = handle.progress_token.clone();
@@ -134,32 +208,28 @@ impl Connection {
             tokio::select! {
                 result = &mut response => {
                     pending.id = None;
-                    return result;
+                    return result.map(drop);
                 }
                 update = updates.recv() => {
                     if let Some(update) = update.ok().filter(|update| update.progress_token == token) {
-                        on_progress(json!(update));
+                        progress(json!(update));
                     }
                 }
             }
         }
     }
 
-    fn explain(&self, error: ServiceError) -> ErrorData {
-        let message = match error {
-            ServiceError::McpError(error) => return error,
+    fn explain(&self, error: ServiceError) -> RequestError {
+        self.changed.notify_one();
+        RequestError::local(match error {
+            ServiceError::McpError(error) => error.message.into_owned(),
             _ if error.auth_challenge().is_some() || error.is_authorization_required() => {
                 "The server refused the request as unauthorized: the sign-in has expired or does not allow it.".into()
             }
             ServiceError::TransportSend(error) => format!("The request failed: {}", root_cause(error.error.as_ref())),
             ServiceError::TransportClosed => "The server closed the connection.".into(),
-            ServiceError::ResponseTooLarge { max_line_length } => {
-                format!("The answer is larger than the limit of {} MiB.", max_line_length >> 20)
-            }
             other => other.to_string(),
-        };
-        self.changed.notify_one();
-        ErrorData::internal_error(message, None)
+        })
     }
 
     /// Resolves when a stdio server's process ends.
@@ -174,13 +244,25 @@ impl Connection {
         self.peer.is_transport_closed()
     }
 
+    /// A stdio server's stderr.
+    pub fn stderr(&self) -> Option<&Log> {
+        self.child.as_ref().map(|child| &child.stderr)
+    }
+
     /// An error that says `what` happened and quotes a stdio server's stderr.
     pub async fn failure(&self, what: &str) -> anyhow::Error {
+        let what = what.trim_end_matches('.');
         match &self.child {
-            Some(child) => anyhow!("{}. {}", what.trim_end_matches('.'), child.last_words().await),
+            Some(child) => anyhow!("{what}. {}", child.last_words().await),
             None => anyhow!("{what}"),
         }
     }
+}
+
+/// rmcp buffers a request recursively to tell its kind, which deep arguments could take past the stack.
+fn without_arguments(params: &Value) -> Value {
+    let entries = params.as_object().into_iter().flatten().filter(|(key, _)| *key != "arguments");
+    entries.map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 impl Drop for Connection {

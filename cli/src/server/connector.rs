@@ -4,8 +4,12 @@ use super::{
     Connection, ServerOptions,
     connection::{Handler, Service, root_cause},
     oauth::{self, Prompt},
+    wire::{HttpClient, StdioTransport, Wire},
 };
-use crate::process::{Child, Log};
+use crate::{
+    findings::Finding,
+    process::{Child, Log},
+};
 use anyhow::{Context, Result, anyhow, bail};
 use mcp_host::limits;
 use reqwest::header::AUTHORIZATION;
@@ -14,7 +18,7 @@ use rmcp::{
     model::ProtocolVersion,
     service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt},
     transport::{
-        IntoTransport, StreamableHttpClientTransport, async_rw::AsyncRwTransport, auth::AuthClient,
+        IntoTransport, StreamableHttpClientTransport, auth::AuthClient,
         streamable_http_client::StreamableHttpClientTransportConfig,
     },
 };
@@ -28,13 +32,15 @@ pub struct Connector {
     program: Option<PathBuf>,
     http: reqwest::Client,
     /// The tokens live here and nowhere else.
-    signed_in: Mutex<Option<AuthClient<reqwest::Client>>>,
+    signed_in: Mutex<Option<AuthClient<HttpClient>>>,
 }
 
 enum Failure {
     /// With the server's `WWW-Authenticate` header, if it sent one.
     SignInNeeded(Option<String>),
     Handshake(anyhow::Error),
+    /// It started so slowly that its answer to `server/discover` came after rmcp had moved on to `initialize`.
+    DiscoveredLate(anyhow::Error),
     Other(anyhow::Error),
 }
 
@@ -70,21 +76,21 @@ impl Connector {
             };
             let manager = oauth::sign_in(url, challenge.clone(), &self.options, prompt).await;
             let manager = manager.with_context(|| format!("cannot sign in to {label}"))?;
-            *self.signed_in.lock().await = Some(AuthClient::new(self.http.clone(), manager));
+            *self.signed_in.lock().await = Some(AuthClient::new(self.client(Wire::default()), manager));
             outcome = self.negotiate(ui_extension, &self.stderr).await;
         }
         self.explain(outcome)
     }
 
     /// A second connection, which asks for no sign-in and keeps its stderr to itself.
-    pub async fn connect_aside(&self, ui_extension: bool) -> Result<Connection> {
+    pub async fn connect_again(&self, ui_extension: bool) -> Result<Connection> {
         self.explain(self.negotiate(ui_extension, &Log::default()).await)
     }
 
     fn explain(&self, outcome: Result<Connection, Failure>) -> Result<Connection> {
         let outcome = outcome.map_err(|failure| match failure {
             Failure::SignInNeeded(_) => anyhow!("it refused the sign-in"),
-            Failure::Handshake(error) | Failure::Other(error) => error,
+            Failure::Handshake(error) | Failure::DiscoveredLate(error) | Failure::Other(error) => error,
         });
         outcome.with_context(|| format!("cannot connect to {}", self.options.label()))
     }
@@ -98,10 +104,15 @@ impl Connector {
                 attempt(version, ClientLifecycleMode::Discover { preferred_versions: vec![version.clone()] }).await
             }
             None => {
-                let either = ClientLifecycleMode::Auto { preferred_versions: vec![newest], legacy_version: None };
+                let either =
+                    ClientLifecycleMode::Auto { preferred_versions: vec![newest.clone()], legacy_version: None };
                 match attempt(&older, either).await {
                     // Some older servers exit or hang up when the first request is not `initialize`.
                     Err(Failure::Handshake(_)) => attempt(&older, ClientLifecycleMode::Initialize).await,
+                    Err(Failure::DiscoveredLate(_)) => {
+                        attempt(&newest, ClientLifecycleMode::Discover { preferred_versions: vec![newest.clone()] })
+                            .await
+                    }
                     outcome => outcome,
                 }
             }
@@ -109,20 +120,27 @@ impl Connector {
     }
 
     async fn attempt(&self, handler: Handler, mode: ClientLifecycleMode, log: &Log) -> Result<Connection, Failure> {
-        let options = &self.options;
+        let (options, wire) = (&self.options, Wire::default());
         let Some(program) = &self.program else {
             let mut config = StreamableHttpClientTransportConfig::with_uri(options.url.clone().unwrap_or_default());
             config.custom_headers = options.headers.iter().cloned().collect();
             config.max_concurrent_requests = limits::OPEN_REQUESTS;
-            (config.max_json_response_size, config.max_sse_event_size) = (limits::CHARACTERS, limits::CHARACTERS);
             let signed_in = self.signed_in.lock().await.clone();
             return match signed_in {
-                Some(client) => {
-                    self.greet(handler, StreamableHttpClientTransport::with_client(client, config), mode, None).await
+                Some(mut client) => {
+                    client.http_client = self.client(wire.clone());
+                    self.shake_hands(
+                        handler,
+                        StreamableHttpClientTransport::with_client(client, config),
+                        mode,
+                        wire,
+                        None,
+                    )
+                    .await
                 }
                 None => {
-                    let transport = StreamableHttpClientTransport::with_client(self.http.clone(), config);
-                    self.greet(handler, transport, mode, None).await
+                    let transport = StreamableHttpClientTransport::with_client(self.client(wire.clone()), config);
+                    self.shake_hands(handler, transport, mode, wire, None).await
                 }
             };
         };
@@ -133,28 +151,37 @@ impl Connector {
         }
         let (child, (stdout, stdin)) =
             Child::spawn(command, log.clone(), None).map_err(|error| Failure::Other(error.into()))?;
-        let transport = AsyncRwTransport::new_client(stdout, stdin).with_max_line_length(limits::CHARACTERS);
-        self.greet(handler, transport, mode, Some(child)).await
+        self.shake_hands(handler, StdioTransport::new(wire.clone(), stdout, stdin), mode, wire, Some(child)).await
     }
 
-    async fn greet<E: std::error::Error + Send + Sync + 'static, A>(
+    fn client(&self, wire: Wire) -> HttpClient {
+        HttpClient { http: self.http.clone(), wire }
+    }
+
+    async fn shake_hands<E: std::error::Error + Send + Sync + 'static, A>(
         &self,
         handler: Handler,
         transport: impl IntoTransport<RoleClient, E, A>,
         mode: ClientLifecycleMode,
+        wire: Wire,
         child: Option<Child>,
     ) -> Result<Connection, Failure> {
         let limit = self.options.timeout;
-        let greeting: Result<Result<Service, _>, _> =
+        let handshake: Result<Result<Service, _>, _> =
             timeout(limit, handler.serve_with_lifecycle(transport, mode)).await;
-        let (failure, cause): (fn(_) -> _, _) = match greeting {
-            Ok(Ok(service)) => return Ok(Connection::new(service, child, limit)),
+        let (failure, mut cause): (fn(_) -> _, _) = match handshake {
+            Ok(Ok(service)) => return Ok(Connection::new(service, wire, child, limit)),
             Ok(Err(error)) if error.auth_challenge().is_some() || error.is_authorization_required() => {
                 return Err(Failure::SignInNeeded(error.auth_challenge().map(str::to_owned)));
             }
+            Ok(Err(error)) if wire.has_discovered() => (Failure::DiscoveredLate, describe(&error, child.is_some())),
             Ok(Err(error)) => (Failure::Handshake, describe(&error, child.is_some())),
             Err(_) => (Failure::Other, format!("it did not answer the MCP handshake in {limit:?}")),
         };
+        for problem in wire.with_faults(|faults| faults.all()) {
+            cause =
+                format!("{}. {}", cause.trim_end_matches('.'), Finding::from(problem).message.trim_end_matches('.'));
+        }
         Err(failure(match child {
             Some(child) => anyhow!("{cause}. {}", child.last_words().await),
             None => anyhow!(cause),
@@ -167,6 +194,8 @@ fn describe(error: &ClientInitializeError, stdio: bool) -> String {
         ClientInitializeError::ConnectionClosed(_) => "it closed the connection during the MCP handshake".into(),
         ClientInitializeError::TransportError { .. } if stdio => "it did not read the MCP handshake".into(),
         ClientInitializeError::TransportError { error, .. } => root_cause(error.error.as_ref()),
+        ClientInitializeError::LegacyFallbackFailed { fallback, .. } => describe(fallback, stdio),
+        ClientInitializeError::JsonRpcError(error) => format!("the MCP handshake failed: {}", error.message),
         other => other.to_string(),
     }
 }

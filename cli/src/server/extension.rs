@@ -1,7 +1,7 @@
 //! Whether a server's views depend on the client advertising the UI extension.
 
 use super::{Connector, Listing};
-use crate::finding::{Finding, Severity};
+use crate::findings::{Finding, Problem};
 use anyhow::Result;
 
 /// The tools that have a view on a second connection, which advertises the extension or not.
@@ -9,17 +9,15 @@ pub async fn views_when(connector: &Connector, advertised: bool) -> Option<Resul
     if connector.options.single_connection {
         return None;
     }
-    Some(async { Ok(Listing::read(&connector.connect_aside(advertised).await?).await?.with_views()) }.await)
+    Some(async { Ok(Listing::read(&connector.connect_again(advertised).await?).await?.with_views()) }.await)
 }
 
 /// Compares the views on this connection with `other`, from one that did the opposite.
 pub fn compare(advertised: bool, views: &[String], other: Option<&Result<Vec<String>>>) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut problems = Vec::new();
     let other = other.and_then(|outcome| {
-        let unknown =
-            |error| format!("A second connection, made to see what the UI extension changes, failed: {error}");
-        let note = |error| Finding::new(Severity::Info, "extension-not-compared", unknown(format!("{error:#}")));
-        outcome.as_deref().map_err(|error| findings.push(note(error))).ok()
+        let note = |error| Problem::ExtensionNotCompared { cause: format!("{error:#}") };
+        outcome.as_deref().map_err(|error| problems.push(note(error))).ok()
     });
     let (with, without) = if advertised { (Some(views), other) } else { (other, Some(views)) };
     let only = |these: Option<&[String]>, those: Option<&[String]>| {
@@ -28,20 +26,13 @@ pub fn compare(advertised: bool, views: &[String], other: Option<&Result<Vec<Str
         (!names.is_empty()).then(|| names.join(", "))
     };
 
-    if let Some(names) = only(with, without) {
-        let message = format!("These tools have a view only when the client advertises the UI extension: {names}.");
-        findings.push(Finding::new(Severity::Info, "views-need-extension", message));
-    }
-    if let Some(names) = only(without, with) {
-        let message = format!("These tools lose their view when the client advertises the UI extension: {names}.");
-        let fix = "Look for capabilities.extensions[\"io.modelcontextprotocol/ui\"], which UI hosts send.";
-        findings.push(Finding::new(Severity::Error, "views-hidden-by-extension", message).with_fix(fix));
+    problems.extend(only(with, without).map(|tools| Problem::ViewsNeedExtension { tools }));
+    if let Some(tools) = only(without, with) {
+        problems.push(Problem::ViewsHiddenByExtension { tools });
     } else if with.is_some_and(<[String]>::is_empty) {
-        let message = "No tool has a view, although the UI extension was advertised.";
-        let fix = "Set _meta.ui.resourceUri on a tool to the ui:// URI of its HTML resource.";
-        findings.push(Finding::new(Severity::Error, "no-views", message).with_fix(fix));
+        problems.push(Problem::NoViews);
     }
-    findings
+    problems.into_iter().map(Finding::from).collect()
 }
 
 #[cfg(test)]

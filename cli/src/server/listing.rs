@@ -1,61 +1,61 @@
 //! What a server offers: every page of its tools and resources.
 
-use super::Connection;
-use crate::finding::{Finding, Severity};
+use super::{Connection, RequestError};
+use crate::{
+    findings::{Finding, Problem},
+    raw::Raw,
+};
 use anyhow::Result;
-use mcp_host::{catalog::Tool, json::Json, limits};
-use rmcp::ErrorData;
-use serde_json::{Value, json};
-use std::collections::HashSet;
+use mcp_host::{catalog::Tool, limits};
+use serde_json::json;
+use std::collections::{HashMap, HashSet};
 
 pub struct ListedTool {
     /// As the server sent it.
-    pub json: Value,
+    pub raw: Raw,
     /// As the element will understand it.
     pub tool: Tool,
 }
 
 pub struct Listing {
+    /// One for each name.
     pub tools: Vec<ListedTool>,
-    pub resources: Vec<Value>,
+    pub resources: Vec<Raw>,
     pub findings: Vec<Finding>,
 }
 
 impl Listing {
     pub async fn read(connection: &Connection) -> Result<Listing> {
-        let mut findings = Vec::new();
-        let listed = match all_pages(connection, "tools", &mut findings).await {
+        let mut problems = Vec::new();
+        let listed = match all_pages(connection, "tools", &mut problems).await {
             Ok(tools) => tools,
             Err(error) => return Err(connection.failure(&format!("tools/list failed: {}", error.message)).await),
         };
-        let mut tools = Vec::new();
-        for json in listed {
-            match Tool::read(&Json::from(json.clone())) {
-                Some(tool) => tools.push(ListedTool { json, tool }),
-                None => findings.push(Finding::new(Severity::Error, "tool-unnamed", "A listed tool has no name.")),
-            }
-        }
+        let tools = one_for_each_name(listed, &mut problems);
         // A view need not be listed, so the views can still be shown.
-        let resources = all_pages(connection, "resources", &mut findings).await.unwrap_or_else(|error| {
-            let message = format!("resources/list failed: {}", error.message);
-            findings.push(Finding::new(Severity::Warning, "list-failed", message));
+        let resources = all_pages(connection, "resources", &mut problems).await.unwrap_or_else(|error| {
+            problems.push(Problem::ListFailed { method: "resources/list".into(), cause: error.message });
             Vec::new()
         });
-        Ok(Listing { tools, resources, findings })
+        Ok(Listing { tools, resources, findings: problems.into_iter().map(Finding::from).collect() })
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.iter().map(|listed| &listed.tool)
     }
 
     pub fn tool(&self, name: &str) -> Option<&Tool> {
-        self.tools.iter().map(|listed| &listed.tool).find(|tool| tool.name == name)
+        self.tools().find(|tool| tool.name == name)
     }
 
     /// The names of the tools that have a view.
     pub fn with_views(&self) -> Vec<String> {
-        self.tools.iter().filter(|it| it.tool.view_uri.is_some()).map(|it| it.tool.name.clone()).collect()
+        self.tools().filter(|tool| tool.view_uri.is_some()).map(|tool| tool.name.clone()).collect()
     }
 
     /// For a message about a name that is not among them.
     pub fn tool_names(&self) -> String {
-        let names: Vec<_> = self.tools.iter().take(30).map(|listed| listed.tool.name.as_str()).collect();
+        let names: Vec<_> = self.tools().take(30).map(|tool| tool.name.as_str()).collect();
         match self.tools.len() - names.len() {
             _ if names.is_empty() => "It lists no tools".into(),
             0 => format!("Its tools are {}", names.join(", ")),
@@ -64,32 +64,56 @@ impl Listing {
     }
 }
 
-async fn all_pages(connection: &Connection, list: &str, findings: &mut Vec<Finding>) -> Result<Vec<Value>, ErrorData> {
+/// Nobody can tell which of two tools with one name a call will reach, so one that may write stands for both.
+fn one_for_each_name(listed: Vec<Raw>, problems: &mut Vec<Problem>) -> Vec<ListedTool> {
+    let (mut tools, mut places) = (Vec::<ListedTool>::new(), HashMap::new());
+    for raw in listed {
+        let Some(tool) = Tool::read(&raw.json()) else {
+            problems.push(Problem::ToolUnnamed);
+            continue;
+        };
+        let place = *places.entry(tool.name.clone()).or_insert(tools.len());
+        let Some(first) = tools.get_mut(place) else {
+            tools.push(ListedTool { raw, tool });
+            continue;
+        };
+        let repeated = Problem::ToolRepeated { tool: tool.name.clone() };
+        if !problems.contains(&repeated) {
+            problems.push(repeated);
+        }
+        if first.tool.read_only && !tool.read_only {
+            *first = ListedTool { raw, tool };
+        }
+    }
+    tools
+}
+
+async fn all_pages(connection: &Connection, list: &str, problems: &mut Vec<Problem>) -> Result<Vec<Raw>, RequestError> {
     let mut items = Vec::new();
     if !connection.offers(list) {
         return Ok(items);
     }
     let method = format!("{list}/list");
-    let (mut cursors, mut seen) = (HashSet::new(), HashSet::new());
+    let mut cursors = HashSet::new();
     let mut params = json!({});
-    let finding = loop {
-        let page = connection.ask(&method, params).await?;
-        let Some(listed) = page[list].as_array() else {
-            return Err(ErrorData::internal_error(format!("The result has no \"{list}\" array."), None));
-        };
-        items.extend(listed.iter().filter(|item| seen.insert(item.to_string())).cloned());
-        let Some(cursor) = page["nextCursor"].as_str().filter(|cursor| !cursor.is_empty()) else { return Ok(items) };
-        if !cursors.insert(cursor.to_owned()) {
-            let message = format!("{method} gave the cursor \"{cursor}\" again, so listing stopped there.");
-            let fix = "Give each page a new nextCursor, and the last page none.";
-            break Finding::new(Severity::Warning, "cursor-repeated", message).with_fix(fix);
+    let problem = loop {
+        let page = connection.ask(&method, Raw::of(params)).await?;
+        let no_list = || RequestError::local(format!("The result has no \"{list}\" array."));
+        let mut listed = page.get(list).and_then(|listed| listed.items()).ok_or_else(no_list)?;
+        let cursor = page.get("nextCursor").and_then(|cursor| cursor.string()).filter(|cursor| !cursor.is_empty());
+        let is_repeated = cursor.as_ref().is_some_and(|cursor| !cursors.insert(cursor.clone()));
+        // The page that repeats a cursor repeats its items too.
+        listed.retain(|item| !is_repeated || !items.contains(item));
+        items.append(&mut listed);
+        let Some(cursor) = cursor else { return Ok(items) };
+        if is_repeated {
+            break Problem::CursorRepeated { method, cursor };
         }
         if cursors.len() >= limits::LIST_PAGES || items.len() > limits::TOOLS {
-            let message = format!("{method} had not ended after {} pages and {} items.", cursors.len(), items.len());
-            break Finding::new(Severity::Error, "list-too-long", message);
+            break Problem::ListTooLong { method, pages: cursors.len(), items: items.len() };
         }
         params = json!({"cursor": cursor});
     };
-    findings.push(finding);
+    problems.push(problem);
     Ok(items)
 }

@@ -1,17 +1,19 @@
 //! The MCP server under test: how it is named on the command line, reached, and asked what it offers.
 
+pub mod conformance;
 mod connection;
 mod connector;
 pub mod extension;
 mod listing;
 mod oauth;
+mod wire;
 
-pub use connection::{Connection, OnProgress};
+pub use connection::{Connection, OnProgress, RequestError};
 pub use connector::Connector;
 pub use listing::Listing;
 pub use oauth::Prompt;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::model::ProtocolVersion;
 use std::{ffi::OsString, path::PathBuf, time::Duration};
@@ -52,9 +54,23 @@ pub struct ServerOptions {
     /// Take the OAuth redirect at http://127.0.0.1:PORT/callback [default: a free port]
     #[arg(long, value_name = "PORT", conflicts_with = "command")]
     oauth_port: Option<u16>,
-    /// How long to wait for a connection, a list or a render. Calls made in the inspector have no limit
+    /// How long to wait for a connection, an answer or one step of a render. Calls made in the inspector have no limit
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct DeploymentOptions {
+    /// The URL that hosts will connect to, from which Claude derives ui.domain [default: the server's URL]
+    #[arg(long, value_name = "URL", value_parser = web_address, help_heading = "Server")]
+    server_url: Option<String>,
+}
+
+impl DeploymentOptions {
+    /// The element's `server-url`.
+    pub fn url(&self, server: &ServerOptions) -> Option<String> {
+        self.server_url.clone().or_else(|| server.url.clone())
+    }
 }
 
 impl ServerOptions {
@@ -87,7 +103,9 @@ fn header(text: &str) -> Result<(HeaderName, HeaderValue)> {
     let (name, value) = text.split_once(':').context("write it as \"Name: value\"")?;
     let mut value: HeaderValue = value.trim().parse()?;
     value.set_sensitive(true);
-    Ok((name.trim().parse()?, value))
+    let name: HeaderName = name.trim().parse()?;
+    ensure!(!["accept", "last-event-id", "mcp-session-id"].contains(&name.as_str()), "MCP sets this header itself");
+    Ok((name, value))
 }
 
 fn variable(text: &str) -> Result<(String, String)> {

@@ -9,7 +9,7 @@ use std::{net::Ipv4Addr, time::Duration};
 use tokio::{net::TcpListener, sync::mpsc};
 use tokio_util::sync::CancellationToken;
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const SIGN_IN_LIMIT: Duration = Duration::from_secs(600);
 
 /// Shows the person the link at which to sign in.
 pub type Prompt<'a> = &'a (dyn Fn(&str) + Sync);
@@ -37,7 +37,7 @@ pub(super) async fn sign_in(
     ensure!(matches!(link.scheme(), "http" | "https"), "its sign-in page is not a web address");
 
     prompt(link.as_str());
-    let answer = tokio::time::timeout(PATIENCE, redirected(listener, redirect, parameter(&link, "state"))).await;
+    let answer = tokio::time::timeout(SIGN_IN_LIMIT, redirected(listener, redirect, parameter(&link, "state"))).await;
     let answer = answer.ok().flatten().context("nobody signed in for ten minutes")?;
     if let Some(error) = parameter(&answer, "error") {
         bail!("{error} {}", parameter(&answer, "error_description").unwrap_or_default());

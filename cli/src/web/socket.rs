@@ -1,12 +1,14 @@
 //! The page's socket. It sends `{id, method, params}` or `{cancel: id}`, and gets `{id, progress | result | error}`
 //! and the backend's own messages. A browser allows six HTTP requests at once, which slow tools would use up.
 
-use crate::server::OnProgress;
+use crate::{
+    raw::Raw,
+    server::{OnProgress, RequestError},
+};
 use axum::extract::ws::{Message, WebSocket};
 use futures::{Stream, StreamExt};
-use rmcp::ErrorData;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{json, value::RawValue};
 use std::{collections::HashMap, sync::Arc};
 use tokio::sync::mpsc;
 use tokio_util::task::AbortOnDropHandle;
@@ -18,12 +20,12 @@ pub trait Backend: Send + Sync + 'static {
     fn answer(
         &self,
         method: &str,
-        params: Value,
+        params: Raw,
         progress: OnProgress<'_>,
-    ) -> impl Future<Output = Result<Value, ErrorData>> + Send;
+    ) -> impl Future<Output = Result<Raw, RequestError>> + Send;
 
     /// What a page is told without asking.
-    fn news(&self) -> impl Stream<Item = Value> + Send {
+    fn updates(&self) -> impl Stream<Item = Raw> + Send {
         futures::stream::pending()
     }
 }
@@ -37,17 +39,17 @@ struct Envelope {
 #[derive(Deserialize)]
 struct Request {
     method: String,
-    params: Value,
+    params: Box<RawValue>,
 }
 
 pub(super) async fn serve(mut socket: WebSocket, backend: Arc<impl Backend>) {
     let (sender, mut replies) = mpsc::channel(QUEUE);
-    let mut news = std::pin::pin!(backend.news());
+    let mut updates = std::pin::pin!(backend.updates());
     let mut running = HashMap::new();
     loop {
         let message = tokio::select! {
             Some(reply) = replies.recv() => reply,
-            Some(message) = news.next() => message,
+            Some(message) = updates.next() => message,
             received = socket.recv() => {
                 let Some(Ok(received)) = received else { return };
                 let Message::Text(text) = received else { continue };
@@ -63,21 +65,21 @@ pub(super) async fn serve(mut socket: WebSocket, backend: Arc<impl Backend>) {
                 continue;
             }
         };
-        if socket.send(Message::text(message.to_string())).await.is_err() {
+        if socket.send(Message::text(message.text())).await.is_err() {
             return;
         }
     }
 }
 
-async fn answer(backend: Arc<impl Backend>, id: u64, text: String, page: mpsc::Sender<Value>) {
-    let progress = |progress| drop(page.try_send(json!({"id": id, "progress": progress})));
+async fn answer(backend: Arc<impl Backend>, id: u64, text: String, page: mpsc::Sender<Raw>) {
+    let progress = |progress| drop(page.try_send(Raw::of(json!({"id": id, "progress": progress}))));
     let outcome = match serde_json::from_str(&text) {
-        Ok(Request { method, params }) => backend.answer(&method, params, &progress).await,
-        Err(error) => Err(ErrorData::invalid_params(format!("The request cannot be sent on: {error}"), None)),
+        Ok(Request { method, params }) => backend.answer(&method, Raw::from_checked(&params), &progress).await,
+        Err(error) => Err(RequestError::invalid_params(format!("The request cannot be sent on: {error}"))),
     };
     let reply = match outcome {
-        Ok(result) => json!({"id": id, "result": result}),
-        Err(error) => json!({"id": id, "error": error}),
+        Ok(result) => ("result", result),
+        Err(error) => ("error", error.to_raw()),
     };
-    let _ = page.send(reply).await;
+    let _ = page.send(Raw::object([("id", Raw::of(id)), reply])).await;
 }

@@ -7,12 +7,21 @@ import { scripted } from './script.js';
 const reply = (response, body, status = 200) =>
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 
-export function mcpRoute(script) {
+/** Beyond a script's own keys, `sse` answers with an event stream, and `status` gives an HTTP status by method. */
+export function mcpRoute(script, onMessage) {
   const answer = scripted(() => script);
   return async (request, response) => {
     if (request.method !== 'POST') return response.writeHead(405).end();
-    const message = answer(await json(request));
-    return message ? reply(response, message) : response.writeHead(202).end();
+    const body = await text(request);
+    const message = JSON.parse(body);
+    onMessage?.(body);
+    if (script.status?.[message.method]) return response.writeHead(script.status[message.method]).end();
+    const replies = answer(message, () => {});
+    if (message.id === undefined) return response.writeHead(202).end();
+    if (replies.length === 0) return;
+    response.writeHead(200, { 'content-type': script.sse ? 'text/event-stream' : 'application/json' });
+    const parts = script.sse ? replies.flatMap((bytes) => ['data: ', bytes, '\n\n']) : replies;
+    response.end(Buffer.concat(parts.map((part) => Buffer.from(part))));
   };
 }
 

@@ -1,11 +1,16 @@
 // An MCP server that does what a script says, faults included, which the official SDK would not allow.
 //
-// A script has `tools`, `views` (HTML by URI), `results` (by tool; "hang", "exit" and `blockFor` are special), `meta` (for the
-// views), `pageSize`, `stuckCursor`, and `viewsWhen` (true or false: the extension state that views need).
+// A script has:
+// - `tools`, `views` (HTML by URI), `meta` (for the views) and `readFor` (how long a read takes)
+// - `results`, by tool. "hang", "exit" and "refuse" are special, as are `blockFor` and `stderr` in a result.
+// - `raw`, by method: the texts to send in place of the answer, in Latin-1, with `$ID` for its id
+// - `pageSize` and `stuckCursor`
+// - `viewsWhen`, true or false: the state of the UI extension that views need
 
 const mimeType = 'text/html;profile=mcp-app';
+const block = (milliseconds) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
 
-/** Returns `answer(message, notify)`, which gives the reply, or nothing for a notification or a call that hangs. */
+/** Returns `answer(message, notify)`, which gives the bytes of each reply: none for a notification or a call that hangs. */
 export function scripted(readScript) {
   let advertised;
   const methods = {
@@ -14,6 +19,7 @@ export function scripted(readScript) {
       const serverInfo = { name: readScript().name ?? 'Scripted', version: '1.0.0' };
       return { protocolVersion, serverInfo, capabilities: { tools: {}, resources: {} } };
     },
+    ping: () => ({}),
     'tools/list': ({ tools, pageSize = 100, stuckCursor, viewsWhen = advertised }, { cursor }) => {
       const start = stuckCursor ? 0 : Number(cursor ?? 0);
       const page = tools.slice(start, start + pageSize);
@@ -23,7 +29,8 @@ export function scripted(readScript) {
       };
     },
     'resources/list': ({ views }) => ({ resources: Object.keys(views).map((uri) => ({ uri, name: uri, mimeType })) }),
-    'resources/read': ({ views, meta }, { uri }) => {
+    'resources/read': ({ views, meta, readFor = 0 }, { uri }) => {
+      block(readFor);
       if (!(uri in views)) throw new Error(`No resource ${uri}`);
       return { contents: [{ uri, mimeType, text: views[uri], _meta: meta }] };
     },
@@ -33,13 +40,15 @@ export function scripted(readScript) {
         console.error('fatal: out of cheese');
         process.exit(7);
       }
-      if (result.blockFor) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, result.blockFor);
+      if (result === 'refuse') throw new Error(`${name} is refused`);
+      if (result.stderr) console.error(result.stderr);
+      if (result.blockFor) block(result.blockFor);
       if (result !== 'hang') return result;
       const params = { progressToken: _meta.progressToken, progress: 1, total: 2, message: 'Half way there' };
       notify({ jsonrpc: '2.0', method: 'notifications/progress', params });
     },
   };
-  return ({ id, method, params = {} }, notify) => {
+  const reply = ({ id, method, params = {} }, notify) => {
     if (id === undefined) return;
     if (!methods[method]) return { jsonrpc: '2.0', id, error: { code: -32601, message: 'Method not found' } };
     try {
@@ -48,5 +57,10 @@ export function scripted(readScript) {
     } catch ({ message }) {
       return { jsonrpc: '2.0', id, error: { code: -32602, message } };
     }
+  };
+  return (message, notify) => {
+    const raw = readScript().raw?.[message.method];
+    if (raw) return raw.map((text) => Buffer.from(text.replaceAll('$ID', message.id), 'latin1'));
+    return [reply(message, notify)].filter(Boolean).map((answer) => Buffer.from(JSON.stringify(answer)));
   };
 }

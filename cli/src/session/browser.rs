@@ -1,15 +1,20 @@
 //! Headless Chromium, through the few DevTools commands that a check needs.
 
-use crate::process::{Child, Log};
+use crate::{
+    process::{Child, Log},
+    raw::Raw,
+};
 use anyhow::{Context, Result, anyhow, bail};
 use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::{SinkExt, StreamExt};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf, time::Duration};
 use tokio::{net::TcpStream, process::Command, time::timeout};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
-const START_LIMIT: Duration = Duration::from_secs(60);
+/// For the browser's own work. Past it the command could not run, which is no verdict on the app.
+pub(super) const BROWSER_LIMIT: Duration = Duration::from_secs(120);
 const VIEWPORT: (u64, u64) = (880, 720);
 const MAX_HEIGHT: u64 = 4_000;
 
@@ -110,7 +115,7 @@ impl Browser {
             endpoint.is_some()
         });
         tokio::select! {
-            _ = timeout(START_LIMIT, announced) => {}
+            _ = timeout(BROWSER_LIMIT, announced) => {}
             () = child.ended() => {}
         }
         match endpoint {
@@ -120,7 +125,11 @@ impl Browser {
     }
 
     /// Opens `url` in a context of its own, which shares no process or storage and closes when the tab is dropped.
-    pub async fn open(&self, url: &str) -> Result<Tab> {
+    pub(super) async fn open(&self, url: &str) -> Result<Tab> {
+        timeout(BROWSER_LIMIT, self.open_tab(url)).await.context("the browser did not open a tab")?
+    }
+
+    async fn open_tab(&self, url: &str) -> Result<Tab> {
         let (socket, _) = tokio_tungstenite::connect_async_with_config(&self.endpoint, None, true).await?;
         let mut tab = Tab { socket, session: None, last_id: 0, loaded: false };
         let context = tab.call("Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
@@ -141,7 +150,7 @@ impl Browser {
     }
 }
 
-pub struct Tab {
+pub(super) struct Tab {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     session: Option<Value>,
     last_id: u64,
@@ -150,14 +159,15 @@ pub struct Tab {
 
 impl Tab {
     /// Calls one of the page's global functions. Values cross as JSON text, and so never as code.
-    pub async fn invoke(&mut self, function: &str, argument: &Value) -> Result<Value> {
-        let expression = format!("{function}(JSON.parse({}))", json!(argument.to_string()));
+    pub async fn invoke<T: DeserializeOwned>(&mut self, function: &str, argument: &Raw) -> Result<T> {
+        let expression =
+            format!("(async () => JSON.stringify(await {function}(JSON.parse({})) ?? null))()", json!(argument.text()));
         let call = json!({"expression": expression, "awaitPromise": true, "returnByValue": true});
         let reply = self.call("Runtime.evaluate", call).await?;
         if let Some(thrown) = reply.get("exceptionDetails") {
             bail!("the page failed: {}", thrown["exception"]["description"].as_str().unwrap_or("no cause was given"));
         }
-        Ok(serde_json::from_str(reply["result"]["value"].as_str().unwrap_or_default())?)
+        Ok(T::deserialize(parse(reply["result"]["value"].as_str().unwrap_or_default())?)?)
     }
 
     async fn resize(&mut self, height: u64) -> Result<()> {
@@ -193,8 +203,13 @@ impl Tab {
 
     async fn receive(&mut self) -> Result<Value> {
         let message = self.socket.next().await.and_then(Result::ok).context("the browser closed unexpectedly")?;
-        let message: Value = serde_json::from_slice(&message.into_data())?;
+        let message = parse(message.to_text()?)?;
         self.loaded |= message["method"] == "Page.loadEventFired";
         Ok(message)
     }
+}
+
+/// An app's text can hold half an emoji, which serde_json refuses.
+fn parse(text: &str) -> Result<Value> {
+    Ok(Raw::parse(text)?.json().value().clone())
 }
