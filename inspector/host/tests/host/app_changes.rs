@@ -1,12 +1,10 @@
 //! Selection, settings, and what a new `app` does to the views and the editors.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::{Intent, Setting};
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
+use mcp_host::Setting;
 
 fn selected(driver: &Driver) -> [String; 2] {
-    ["tool", "simulation"].map(|name| driver.host.effective_settings().get(name).string())
+    ["tool", "simulation"].map(|name| driver.setting(name))
 }
 
 fn two_simulations() -> Value {
@@ -42,10 +40,10 @@ fn a_simulation_starts_a_conversation_and_runs_add_to_it() {
     driver.run(json!({"userMessage": "Again"}));
     assert_eq!(driver.open_job().params["arguments"], json!({"city": "Oslo"}));
     driver.run(json!({"tool": "shared"}));
-    assert_eq!(driver.host.calls.iter().map(|call| call.is_live).collect::<Vec<_>>(), [true, true]);
+    assert_eq!(driver.calls().into_iter().map(|call| driver.is_live(call)).collect::<Vec<_>>(), [true, true]);
     assert_eq!(driver.attributes["tool"], "shared");
     driver.configure(json!({"tool": "show", "simulation": "lima"}));
-    assert_eq!((driver.host.turns.len(), driver.open_jobs().len()), (1, 0));
+    assert_eq!((driver.turn_count(), driver.open_jobs().len()), (1, 0));
 }
 
 #[test]
@@ -59,7 +57,7 @@ fn an_equal_app_changes_nothing_in_any_form() {
         driver.configure(json!({"app": same, "host": "spec"}));
     }
     assert_eq!((driver.frames.len(), driver.frames[&view].methods().len(), driver.events.len()), (1, 2, events));
-    assert_eq!(driver.host.editor.input.text.string(), "{\"city\": \"Ro");
+    assert_eq!(driver.input_text(), "{\"city\": \"Ro");
 }
 
 #[test]
@@ -74,7 +72,7 @@ fn changed_html_or_policy_reloads_the_view_and_keeps_the_edits() {
         assert_eq!(driver.frames[&old].methods().last(), Some(&"ui/resource-teardown"));
         assert_eq!(driver.frames[&new].resource["html"], changed["resources"][0]["text"]);
         assert_eq!(driver.frames[&new].params("tool-result"), [weather()]);
-        assert_eq!(driver.host.editor.input.value.value(), &json!({"city": "Rome"}));
+        assert_eq!(driver.input_value(), json!({"city": "Rome"}));
     }
 }
 
@@ -95,9 +93,10 @@ fn a_changed_list_is_announced_only_by_hosts_that_advertise_it() {
 fn a_malformed_app_names_its_fault_and_a_good_one_recovers() {
     for (given, cause) in [
         (json!("[object Object]"), "written to the attribute"),
+        (json!([tool("show", json!({}))]), "an object with tools"),
         (json!("{\"tools\": [}"), "line 1"),
         (json!([]), "must be an object"),
-        (json!({"tools": {}}), "must be an array"),
+        (json!({"tools": {"show": {}}}), "app.tools must be an array"),
         (json!({"tools": [{"description": "x"}]}), "tools[0] has no name"),
         (json!({"tools": [], "resources": [{"text": "x"}]}), "resources[0] has no uri"),
         (json!("[".repeat(100_000)), "nests"),
@@ -114,7 +113,7 @@ fn a_malformed_app_names_its_fault_and_a_good_one_recovers() {
 #[test]
 fn a_clients_whole_results_will_do_for_the_lists() {
     let given = json!({"tools": {"tools": app()["tools"]}, "resources": [{"contents": app()["resources"]}]});
-    assert_eq!(Driver::connected(json!({"app": given})).0.status(), "rendered");
+    shown(json!({"app": given})).assert_clean();
 }
 
 #[test]
@@ -166,9 +165,11 @@ fn a_bad_setting_lists_the_good_values_until_it_is_mended() {
     ] {
         let mut driver = Driver::with(json!({"app": app(), attribute: bad}));
         driver.assert_finding("setting-invalid", good);
+        driver.assert_finding("setting-invalid", bad.rsplit(' ').next().unwrap());
+        assert_eq!(driver.status() == "failed", ["tool", "simulation"].contains(&attribute), "{attribute}");
         driver.configure(json!({attribute: format!(" {good} ")}));
         assert!(driver.findings("setting-invalid").is_empty(), "{attribute}");
-        assert_eq!(driver.host.effective_settings().get(attribute).string(), good);
+        assert_eq!(driver.setting(attribute), good);
     }
 }
 
@@ -179,7 +180,7 @@ fn bad_json_in_the_editor_is_kept_and_stops_a_run() {
     driver.act(Intent::EditArgument("days".into(), 3.into()));
     driver.run(json!({}));
     driver.assert_finding("run-invalid", "line 2");
-    assert_eq!(driver.host.editor.input.text.string(), "{\n  \"city\": Oslo\n}");
+    assert_eq!(driver.input_text(), "{\n  \"city\": Oslo\n}");
     for options in [json!("show"), json!({"tool": "nope"}), json!({"arguments": [1]})] {
         driver.run(options);
         assert_eq!(driver.status(), "failed");

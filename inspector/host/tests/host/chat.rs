@@ -1,9 +1,8 @@
 //! What the model receives, and the bounds on its turns.
 
-use crate::driver::{Driver, JobState};
-use crate::fixtures::*;
-use mcp_host::{Id, Intent, Service, Source, limits};
-use serde_json::{Value, json};
+use crate::driver::JobState;
+use crate::driver::prelude::*;
+use mcp_host::{Service, Source, limits};
 
 fn chatting() -> Driver {
     let mut driver = Driver::with(json!({"app": app_without_simulation(), "onchat": true}));
@@ -59,7 +58,7 @@ fn a_kind_that_the_host_does_not_list_never_reaches_its_model() {
     assert_eq!(driver.model_request()["appContext"], json!([{"tool": "show", "content": text("Seen")}]));
     let image = json!([{"type": "image", "data": "AAAA", "mimeType": "image/png"}]);
     assert_eq!(say(&mut driver, view, image)["result"], json!({"isError": true}));
-    assert_eq!(driver.host.turns.len(), 1);
+    assert_eq!(driver.turn_count(), 1);
 }
 
 #[test]
@@ -115,6 +114,7 @@ fn a_model_that_calls_for_ever_or_too_widely_is_stopped() {
     }
     assert!(driver.open_jobs().is_empty() && !driver.host.is_model_busy());
     driver.assert_finding("model-stopped", "rounds");
+    assert_eq!(driver.started(Service::Chat).len(), 8);
     let mut driver = chatting();
     driver.resolve(calling(&["shared"; limits::MODEL_CALLS_PER_STEP + 1]));
     assert!(driver.tools_called().is_empty() && !driver.host.is_model_busy());
@@ -152,7 +152,7 @@ fn stopping_aborts_the_calls_and_asks_the_model_no_more() {
     let job = driver.open_job().id;
     driver.act(Intent::StopModel);
     assert_eq!((driver.state_of(job), driver.started(Service::Chat).len()), (JobState::Aborted, 1));
-    assert!(driver.host.prompts.is_empty() && !driver.host.is_model_busy());
+    assert!(driver.prompts().is_empty() && !driver.host.is_model_busy());
 }
 
 #[test]
@@ -163,4 +163,37 @@ fn a_reset_starts_a_conversation_with_a_new_id() {
     driver.finish(first.id, Ok(calling(&["shared"])));
     assert_eq!((&driver.model_request()["messages"], driver.tools_called().len()), (&json!([]), 0));
     assert_ne!(driver.model_request()["conversationId"], first.params["conversationId"]);
+}
+
+#[test]
+fn a_tool_that_is_not_for_the_model_is_neither_offered_nor_called() {
+    for visibility in [json!(["app"]), json!([])] {
+        let app = app_with("tools/2/_meta/ui/visibility", visibility);
+        let driver = after(json!({"app": app, "onchat": true}), |driver| {
+            driver.act(Intent::Send("Act".into()));
+            driver.resolve(calling(&["app_only"]));
+            driver.resolve(json!({}));
+        });
+        let asked = driver.started(Service::Chat);
+        assert_eq!(column(&asked[0]["tools"], "name"), json!(["show", "shared", "model_only", "delete"]));
+        let answer = asked[1]["messages"].as_array().unwrap().last().unwrap();
+        assert_eq!((&answer["role"], &answer["isError"]), (&json!("tool"), &json!(true)));
+        driver.assert_report("failed", &[("model-tool-refused", "app_only")]);
+        assert!(driver.tools_called().is_empty());
+    }
+}
+
+#[test]
+fn a_call_that_may_write_is_made_only_if_the_person_allows_it_and_the_model_is_told_which() {
+    for allow in [true, false] {
+        let mut driver = chatting();
+        driver.resolve(calling(&["delete"]));
+        assert!(driver.tools_called().is_empty());
+        driver.decide(allow);
+        if allow {
+            driver.resolve(result("Deleted"));
+        }
+        let messages = driver.open_job().params["messages"].clone();
+        assert_eq!((driver.tools_called().len(), messages[2]["isError"] == true), (allow.into(), !allow));
+    }
 }

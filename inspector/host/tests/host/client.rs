@@ -1,9 +1,8 @@
 //! Building `app` from a client: pages, cursors, list changes and failures.
 
-use crate::driver::{Driver, JobState};
-use crate::fixtures::*;
-use mcp_host::{Input, Intent, Service, limits};
-use serde_json::{Value, json};
+use crate::driver::JobState;
+use crate::driver::prelude::*;
+use mcp_host::{Service, limits};
 
 fn with_client() -> Driver {
     Driver::with(json!({"client": {"name": "Weather"}, "onrequest": true}))
@@ -16,10 +15,6 @@ fn show() -> Value {
 fn list(driver: &mut Driver, tools: Value) {
     driver.resolve(json!({"tools": tools}));
     driver.resolve(json!({"resources": []}));
-}
-
-fn names(driver: &Driver) -> Vec<&str> {
-    driver.host.app.entries.iter().map(|entry| entry.tool.name.as_str()).collect()
 }
 
 fn showing_a_view() -> (Driver, u32) {
@@ -47,7 +42,7 @@ fn every_page_is_read_before_anything_settles() {
     driver.reject(-32601, "The server has no resources");
     let cursors = column(&driver.started(Service::Request).into(), "params");
     assert_eq!(cursors, json!([{}, {"cursor": "2"}, {"cursor": "3"}, {}]));
-    assert_eq!((names(&driver), driver.status()), (vec!["first", "show"], "idle"));
+    assert_eq!((driver.tool_names(), driver.status()), (vec!["first", "show"], "idle"));
     assert_eq!(driver.report()["findings"], json!([]));
 }
 
@@ -58,7 +53,7 @@ fn a_cursor_that_comes_round_again_ends_the_listing() {
         driver.resolve(json!({"tools": [tool(name, json!({}))], "nextCursor": cursor}));
     }
     driver.resolve(json!({"resources": []}));
-    assert_eq!(names(&driver), ["a", "b"]);
+    assert_eq!(driver.tool_names(), ["a", "b"]);
     driver.assert_finding("cursor-repeated", "tools/list");
     assert!(driver.findings("app-malformed").is_empty());
 }
@@ -71,12 +66,12 @@ fn a_listing_without_end_is_stopped() {
     }
     assert_eq!(driver.open_job().params["method"], "resources/list");
     driver.resolve(json!({"resources": []}));
-    driver.assert_finding("limit-exceeded", "tools/list");
+    driver.assert_finding("limit-exceeded", "tools/list is past the limit of 1000 pages");
 }
 
 #[test]
 fn a_listing_that_fails_or_is_nonsense_fails_the_element() {
-    for outcome in [Err(mcp_host::Failure::new(-32603, "401")), Ok(json!("ok")), Ok(json!({"items": []}))] {
+    for outcome in [Err(Failure::new(-32603, "401")), Ok(json!("ok")), Ok(json!({"items": []}))] {
         let mut driver = with_client();
         driver.finish(driver.open_job().id, outcome);
         for job in driver.open_jobs() {
@@ -117,7 +112,7 @@ fn a_failed_second_listing_loses_nothing() {
         driver.reject(-32603, "connection reset");
     }
     driver.assert_finding("callback-failed", "connection reset");
-    assert_eq!((names(&driver), driver.frames[&view].methods().len()), (vec!["show"], 2));
+    assert_eq!((driver.tool_names(), driver.frames[&view].methods().len()), (vec!["show"], 2));
 }
 
 #[test]

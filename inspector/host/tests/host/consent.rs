@@ -1,9 +1,7 @@
 //! Links, downloads and sampling: nothing happens until the person agrees.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
+use crate::driver::prelude::*;
 use mcp_host::Service;
-use serde_json::{Value, json};
 
 fn file(uri: &str) -> Value {
     json!({"type": "resource", "resource": {"uri": uri, "mimeType": "text/csv", "text": "a,b"}})
@@ -47,7 +45,7 @@ fn the_page_can_cancel_a_link_or_a_download() {
     let link = driver.ask(view, "ui/open-link", json!({"url": "https://example.org/"}));
     let download = driver.ask(view, "ui/download-file", json!({"contents": [file("file:///a.csv")]}));
     assert_eq!([&link["result"], &download["result"]], [&json!({"isError": true}); 2]);
-    assert!(driver.host.prompts.is_empty());
+    assert!(driver.prompts().is_empty());
 }
 
 #[test]
@@ -121,7 +119,7 @@ fn sampling_is_limited_in_cost_and_rate_and_the_limit_passes() {
 fn a_cancelled_request_takes_its_question_away() {
     let (mut driver, view) = Driver::connected(json!({"app": app()}));
     let id = driver.request(view, "ui/open-link", json!({"url": "https://example.org/"}));
-    assert_eq!(driver.host.prompts.len(), 1);
+    assert_eq!(driver.prompts().len(), 1);
     driver.notify(view, "notifications/cancelled", json!({"requestId": id}));
-    assert!(driver.host.prompts.is_empty());
+    assert!(driver.prompts().is_empty());
 }

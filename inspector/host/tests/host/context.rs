@@ -1,9 +1,6 @@
 //! The host context: where each key comes from, how changes travel, and the embedder's own profiles.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::Input;
-use serde_json::json;
+use crate::driver::prelude::*;
 
 #[test]
 fn only_the_keys_that_changed_are_sent_and_each_is_whole() {
@@ -121,6 +118,6 @@ fn a_custom_profile_that_would_break_connect_is_refused() {
         json!({"id": "acme", "context": {"platform": "tv"}}),
     ] {
         let driver = Driver::with(json!({"hosts": [profile]}));
-        assert_eq!((driver.findings("profile-invalid").len(), driver.host.profiles.len()), (1, 7), "{profile}");
+        assert_eq!((driver.findings("profile-invalid").len(), driver.profile_count()), (1, 7), "{profile}");
     }
 }

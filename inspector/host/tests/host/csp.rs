@@ -1,9 +1,7 @@
 //! The policy and the permissions that a view is loaded under, and the grammar of an origin.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
+use crate::driver::prelude::*;
 use mcp_host::policy::csp::is_origin;
-use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 pub type Directives = BTreeMap<String, Vec<String>>;

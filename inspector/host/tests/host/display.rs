@@ -1,16 +1,14 @@
 //! Display modes: the first one, requests for another, and the attribute that follows.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::{DisplayMode, Id, Intent};
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
+use mcp_host::DisplayMode;
 
 fn request(driver: &mut Driver, view: Id, mode: &str) -> Value {
     driver.ask(view, "ui/request-display-mode", json!({"mode": mode}))["result"]["mode"].clone()
 }
 
 fn setting(driver: &Driver) -> String {
-    driver.host.effective_settings().get("display-mode").string()
+    driver.setting("display-mode")
 }
 
 #[test]
@@ -125,4 +123,23 @@ fn a_height_reported_in_fullscreen_does_not_outlast_it() {
     driver.report_height(view, 900);
     request(&mut driver, view, "inline");
     assert_eq!(driver.height(view), 240);
+}
+
+#[test]
+fn a_request_for_a_mode_that_the_host_lacks_returns_the_current_one_and_is_named() {
+    let context = json!({"availableDisplayModes": ["inline", "pip"]});
+    let (mut driver, view) = Driver::connected(json!({"app": app(), "hostContext": context}));
+    assert_eq!(["pip", "fullscreen"].map(|mode| request(&mut driver, view, mode)), ["pip", "pip"]);
+    driver.assert_finding("display-mode-unavailable", "stays pip");
+}
+
+#[test]
+fn a_preferred_mode_that_the_host_or_the_app_lacks_is_not_the_one_in_the_handshake() {
+    for (host, capabilities) in [("claude", json!({})), ("spec", json!({"availableDisplayModes": ["inline"]}))] {
+        let mut driver =
+            Driver::with(json!({"app": app_with_ui(json!({"preferredDisplayMode": "pip"})), "host": host}));
+        let view = driver.newest();
+        assert_eq!(driver.connect_as(view, capabilities)["hostContext"]["displayMode"], "inline", "{host}");
+        assert_eq!((driver.mode(view), request(&mut driver, view, "inline")), ("inline", json!("inline")), "{host}");
+    }
 }

@@ -1,6 +1,6 @@
 //! The page, tools and results that the tests share.
 
-use mcp_host::Environment;
+use mcp_host::{Environment, Failure};
 use serde_json::{Value, json};
 
 pub const PAGE: &str = "https://docs.example.com";
@@ -87,4 +87,32 @@ pub fn initialize_params(capabilities: Value) -> Value {
 /// One key of each item of a list.
 pub fn column(list: &Value, key: &str) -> Value {
     list.as_array().expect("a list").iter().map(|item| item[key].clone()).collect()
+}
+
+/// `base` with these keys replaced.
+pub fn merged(mut base: Value, fields: Value) -> Value {
+    base.as_object_mut().expect("an object").extend(fields.as_object().expect("an object").clone());
+    base
+}
+
+/// `app()` with these keys of the object at `path` replaced. Null takes a key out.
+pub fn app_with_fields(path: &str, fields: Value) -> Value {
+    let mut owner = merged(app().pointer(&format!("/{path}")).expect("a path in the app").clone(), fields);
+    owner.as_object_mut().expect("an object").retain(|_, value| !value.is_null());
+    app_with(path, owner)
+}
+
+/// Places in `app()`, for `app_with`.
+pub const TOOL: &str = "tools/0/tool";
+pub const RESULT: &str = "tools/0/simulations/0/toolResult";
+pub const RESOURCE: &str = "resources/0";
+pub const UI: &str = "resources/0/_meta/ui";
+
+pub fn failure(message: &str) -> Result<Value, Failure> {
+    Err(Failure::new(-32603, message))
+}
+
+/// The params of `ui/message`.
+pub fn message(content: Value) -> Value {
+    json!({"role": "user", "content": content})
 }

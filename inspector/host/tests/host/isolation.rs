@@ -1,8 +1,6 @@
 //! Which isolation mode a page and a `sandbox-url` give.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
 
 /// The mode, the findings' codes, and the proxy's URL.
 fn choose(origin: &str, url: &str) -> (Value, Value, Option<String>) {

@@ -1,9 +1,8 @@
 //! From a tool's link to a view that has its result, and each way of stopping short.
 
-use crate::driver::{Driver, JobState};
-use crate::fixtures::*;
-use mcp_host::{Failure, FrameEvent, Input, Intent, Service, Source};
-use serde_json::{Value, json};
+use crate::driver::JobState;
+use crate::driver::prelude::*;
+use mcp_host::{Service, Source};
 
 #[test]
 fn a_simulation_goes_through_every_stage_without_calling_the_tool() {
@@ -63,7 +62,7 @@ fn cancelling_aborts_the_callback_and_a_late_result_is_ignored() {
     driver.run(json!({}));
     let (view, job) = (driver.newest(), driver.open_job().id);
     driver.connect(view);
-    driver.act(Intent::Cancel(driver.host.current.unwrap()));
+    driver.act(Intent::Cancel(driver.current_call()));
     assert_eq!(driver.state_of(job), JobState::Aborted);
     driver.finish(job, Ok(weather()));
     assert_eq!(driver.frames[&view].methods(), ["tool-input", "tool-cancelled"]);

@@ -1,8 +1,7 @@
 //! The JSON-RPC envelope, and methods and params that the host does not take.
 
-use crate::driver::{Driver, JobState};
-use crate::fixtures::*;
-use serde_json::json;
+use crate::driver::JobState;
+use crate::driver::prelude::*;
 
 #[test]
 fn a_reply_has_the_requests_id_and_no_extra_key() {
@@ -95,7 +94,7 @@ fn bad_params_are_refused_with_their_own_code() {
     ] {
         assert_eq!(driver.ask(view, method, params.clone())["error"]["code"], -32602, "{method} {params}");
     }
-    assert!(driver.open_jobs().is_empty() && driver.host.prompts.is_empty());
+    assert!(driver.open_jobs().is_empty() && driver.prompts().is_empty());
 }
 
 #[test]
@@ -127,4 +126,75 @@ fn a_request_that_the_view_cancels_is_aborted_and_gets_no_reply() {
     driver.resolve(result("Kept"));
     assert_eq!(driver.reply(view, &cancelled), json!(null));
     assert_eq!(driver.reply(view, &kept)["result"], result("Kept"));
+}
+
+#[test]
+fn one_block_is_taken_as_content_and_named() {
+    let hello = text("Hello");
+    let (array, block) = (message(hello.clone()), message(hello[0].clone()));
+    let [plain, mended] = [array.clone(), block].map(|params| asking(json!({}), "ui/message", params));
+    plain.assert_clean();
+    mended.assert_only("message-content-not-array", "Use an array of content blocks");
+    assert_eq!([plain, mended].map(|driver| driver.details("appmessage")), [[array.clone()], [array]]);
+    let context = "ui/update-model-context";
+    asking(json!({}), context, json!({"content": hello[0]})).assert_only("message-content-not-array", context);
+}
+
+#[test]
+fn the_param_that_is_wrong_is_named() {
+    for (method, params, says) in [
+        ("ui/message", message(json!("Hello")), "array of content blocks"),
+        ("ui/message", json!({"content": text("Hello")}), "params.role"),
+        ("ui/open-link", json!({"href": "https://example.com"}), "params.url"),
+        ("ui/request-display-mode", json!({"mode": "maximized"}), "inline, fullscreen or pip"),
+    ] {
+        let driver = asking(json!({}), method, params);
+        driver.assert_only("params-invalid", says);
+        assert!(driver.last_reply()["error"]["message"].is_string());
+    }
+}
+
+#[test]
+fn a_stray_message_is_named_and_does_not_harm_the_view() {
+    let notice = |method: &str, params: Value| json!({"jsonrpc": "2.0", "method": method, "params": params});
+    for (stray, code, says) in [
+        (
+            notice("ui/notifications/size-change", json!({"height": 40})),
+            "method-unknown",
+            "Did you mean ui/notifications/size-changed?",
+        ),
+        (notice("ui/notifications/size-changed", json!({"height": "300px"})), "params-invalid", "\"300px\""),
+        (notice("ui/notifications/sandbox-proxy-ready", json!({})), "message-forged", "sandbox-proxy-ready"),
+        (json!({"jsonrpc": "2.0", "id": 9, "method": "ping", "params": []}), "message-malformed", "params"),
+        (json!({"type": "tool", "payload": {"toolName": "show"}}), "message-not-json-rpc", "MCP-UI"),
+    ] {
+        running(json!({}), |driver, view| driver.post(view, &[stray])).assert_only(code, says);
+    }
+    let driver = asking(json!({}), "ui/openLink", json!({"url": "https://example.com"}));
+    driver.assert_only("method-unknown", "Did you mean ui/open-link?");
+    assert_eq!(driver.last_reply()["error"]["code"], -32601);
+}
+
+#[test]
+fn logs_and_progress_are_no_fault() {
+    let driver = running(json!({}), |driver, view| {
+        driver.port(view, [json!({"report": "console", "level": "error", "text": "Handled, and only logged"})]);
+        driver.notify(view, "notifications/message", json!({"level": "error", "data": "Logged"}));
+        driver.notify(view, "notifications/progress", json!({"progressToken": 1, "progress": 1}));
+    });
+    driver.assert_clean();
+}
+
+#[test]
+fn each_kind_of_bad_request_has_its_own_code_and_finding_and_is_traced_as_an_error() {
+    let (mut driver, view) = Driver::connected(json!({"app": app()}));
+    driver.post(view, &[json!({"id": "bare", "method": "tools/call", "params": {"name": "show"}})]);
+    driver.request(view, "tools/call", json!({"name": "show", "arguments": "city=Oslo"}));
+    driver.request(view, "tools/invent", json!({}));
+    let errors = driver.frames[&view].received.iter().filter_map(|reply| reply["error"]["code"].as_i64());
+    assert_eq!((errors.collect(), driver.tools_called()), (vec![-32600, -32602, -32601], vec![]));
+    let codes = json!(["message-malformed", "params-invalid", "method-unknown"]);
+    assert_eq!(column(&driver.report()["findings"], "code"), codes);
+    let entry = driver.export_trace().into_iter().find(|entry| entry["message"]["id"] == "bare").unwrap();
+    assert_eq!((&entry["lane"], &entry["error"]), (&json!("view-to-host"), &json!(true)));
 }

@@ -1,8 +1,6 @@
 //! Which view origins a spare proxy is told to load ahead.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
 
 /// Tools `0` to `count - 1`, each with a view of its own. The odd ones declare a domain.
 fn gallery(count: usize) -> Value {

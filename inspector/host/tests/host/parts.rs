@@ -1,9 +1,6 @@
 //! Results that the element sends to a view in parts, ahead of the host's reply.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::{Id, Input};
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
 
 fn call(driver: &mut Driver, view: Id) -> (Value, Id) {
     let request = driver.request(view, "tools/call", json!({"name": "shared"}));

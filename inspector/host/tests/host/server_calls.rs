@@ -1,9 +1,7 @@
 //! What a view asks of its server, and who may call which tool.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::{Input, Service, Source};
-use serde_json::json;
+use crate::driver::prelude::*;
+use mcp_host::{Service, Source};
 
 #[test]
 fn a_view_reaches_exactly_the_tools_that_are_visible_to_apps_in_every_host() {
@@ -50,7 +48,7 @@ fn concurrent_calls_get_their_own_answers_and_nothing_else() {
     }
     assert_eq!(ids.map(|id| driver.reply(view, &id)["result"].clone()), [result("1"), result("2")]);
     assert_eq!(driver.frames[&view].methods(), ["tool-input", "tool-result"]);
-    assert_eq!(driver.host.turns.len(), 1);
+    assert_eq!(driver.turn_count(), 1);
 }
 
 #[test]
@@ -149,4 +147,67 @@ fn nothing_is_advertised_that_has_nothing_behind_it() {
     assert_eq!(offered(json!({"app": app(), "onrequest": true})), [true, true]);
     let mocked = app_with("tools/0/simulations/0/serverTools", json!({"shared": result("Mock")}));
     assert_eq!(offered(json!({"app": mocked, "oncalltool": false})), [true, false]);
+}
+
+#[test]
+fn an_unlisted_tool_is_named_whatever_becomes_of_the_call() {
+    for (chrome, decision) in [("full", Some(true)), ("full", Some(false)), ("none", None)] {
+        let mut driver = asking(json!({"chrome": chrome}), "tools/call", json!({"name": "refresh"}));
+        driver.assert_only("tool-unlisted", "not in tools/list");
+        assert!(driver.tools_called().is_empty());
+        decision.into_iter().for_each(|allow| driver.decide(allow));
+        driver.finish_all(Ok(result("Done.")));
+        let is_allowed = decision == Some(true);
+        assert_eq!(
+            (driver.last_reply()["error"].is_null(), driver.tools_called().len()),
+            (is_allowed, is_allowed.into())
+        );
+    }
+}
+
+#[test]
+fn a_hidden_tool_is_named_and_the_fix_opens_it_to_the_running_view() {
+    let calling = |meta: Value| {
+        asking(
+            json!({"app": app_with("tools/1/_meta", meta), "host": "claude"}),
+            "tools/call",
+            json!({"name": "shared"}),
+        )
+    };
+    for visibility in [json!(null), json!(["app"]), json!(["model", "app"])] {
+        let driver = calling(json!({"ui": {"visibility": visibility}}));
+        driver.assert_clean();
+        assert_eq!(driver.started(Service::CallTool(Source::App)).len(), 1, "{visibility}");
+    }
+    for meta in [
+        json!({"ui": {"visibility": ["model"]}}),
+        json!({"ui": {"visibility": []}}),
+        json!({"openai/widgetAccessible": false}),
+    ] {
+        let mut driver = calling(meta);
+        driver.assert_only("tool-not-visible", "shared");
+        assert!(driver.last_reply()["error"]["message"].is_string() && driver.tools_called().is_empty());
+
+        driver.configure(json!({"app": app_with_fields("tools/1", driver.fix("tool-not-visible"))}));
+        driver.request(driver.newest(), "tools/call", json!({"name": "shared"}));
+        assert_eq!((driver.tools_called(), driver.frames.len()), (vec!["shared"], 1));
+    }
+}
+
+#[test]
+fn a_request_with_nothing_behind_it_says_what_to_set() {
+    let call = asking(json!({"oncalltool": false}), "tools/call", json!({"name": "show"}));
+    call.assert_only("callback-missing", "oncalltool");
+    assert!(call.last_reply()["error"]["message"].is_string());
+    let read = asking(json!({}), "resources/read", json!({"uri": "data://rows"}));
+    read.assert_only("callback-missing", "data://rows, which is not in app, needs onrequest");
+}
+
+#[test]
+fn a_tool_that_a_new_app_adds_can_be_called_by_the_running_view() {
+    let (mut driver, view) = Driver::connected(json!({"app": app()}));
+    driver.configure(json!({"app": app_with("tools/2/name", json!("refresh"))}));
+    let id = driver.request(view, "tools/call", json!({"name": "refresh"}));
+    driver.resolve(result("Done"));
+    assert_eq!(driver.reply(view, &id)["result"], result("Done"));
 }

@@ -1,9 +1,7 @@
 //! Mocks, edited results, and saving a call as a simulation that replays.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::{Id, Intent, Service};
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
+use mcp_host::Service;
 
 fn mocked(mocks: Value) -> Value {
     app_with("tools/0/simulations/0/serverTools", mocks)
@@ -14,7 +12,7 @@ fn call(driver: &mut Driver, view: Id, name: &str, arguments: Value) -> Value {
 }
 
 fn save(driver: &mut Driver) -> Value {
-    driver.act(Intent::SaveSimulation(driver.host.current.unwrap()));
+    driver.act(Intent::SaveSimulation(driver.current_call()));
     serde_json::from_str(driver.started(Service::SaveFile).last().unwrap()["text"].as_str().unwrap()).unwrap()
 }
 
@@ -117,4 +115,14 @@ fn saving_keeps_the_real_result_and_the_mocks_that_were_there() {
     let (mut replay, view) = Driver::connected(json!({"app": app_with("tools/0/simulations/0", saved)}));
     assert_eq!(call(&mut replay, view, "shared", json!({"b": 2}))["result"], result("Any"));
     assert_eq!(call(&mut replay, view, "app_only", json!({}))["result"], result("Unused"));
+}
+
+#[test]
+fn the_mock_to_paste_answers_the_call_that_had_none() {
+    let app = mocked(json!({"show": [{"when": {"page": 1}, "result": result("One")}]}));
+    let params = json!({"name": "show", "arguments": {"page": 2}});
+    let driver = asking(json!({"app": app, "oncalltool": false}), "tools/call", params.clone());
+    driver.assert_only("mock-missing", r#"{"page":2}"#);
+    let pasted = app_with_fields("tools/0/simulations/0", driver.fix("mock-missing"));
+    asking(json!({"app": pasted, "oncalltool": false}), "tools/call", params).assert_clean();
 }

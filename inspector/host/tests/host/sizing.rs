@@ -1,9 +1,7 @@
 //! The frame's height: it follows reports and animations, and stops following a feedback loop.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
+use crate::driver::prelude::*;
 use mcp_host::Millis;
-use serde_json::json;
 
 /// Plays a view whose content's height depends on the time and on its frame's. Like the SDK, it reports only changes,
 /// and at most once a `period`. Returns the frame's last height, and whether a loop was reported.

@@ -1,9 +1,8 @@
 //! Closing views: the request, the wait, what may finish meanwhile, and what is left afterwards.
 
-use crate::driver::{Driver, JobState};
-use crate::fixtures::*;
-use mcp_host::{Intent, Service};
-use serde_json::{Value, json};
+use crate::driver::JobState;
+use crate::driver::prelude::*;
+use mcp_host::Service;
 
 fn close_request() -> Value {
     json!({"jsonrpc": "2.0", "method": "ui/notifications/request-teardown", "params": {}})
@@ -107,7 +106,7 @@ fn a_save_that_the_view_does_not_wait_for_has_a_moment_and_is_then_aborted() {
     assert_eq!(driver.state_of(job), JobState::Open);
     driver.wait(60_000);
     assert_eq!(driver.state_of(job), JobState::Aborted);
-    assert_eq!((driver.host.findings().iter().count(), driver.host.next_wake()), (0, None));
+    assert_eq!((driver.finding_count(), driver.host.next_wake()), (0, None));
 }
 
 #[test]
@@ -116,12 +115,12 @@ fn a_closing_view_leaves_no_question_for_the_person() {
     let link = json!({"url": "https://example.org/"});
     let before = driver.request(view, "ui/open-link", link.clone());
     driver.act(Intent::Teardown);
-    assert!(driver.host.prompts.is_empty());
+    assert!(driver.prompts().is_empty());
     assert!(driver.reply(view, &before).is_object());
     let id = driver.frames[&view].messages("ui/resource-teardown")[0]["id"].clone();
     let last = driver.draft(view, "ui/open-link", link);
     driver.post(view, &[last, json!({"jsonrpc": "2.0", "id": id, "result": {}})]);
-    assert!(driver.host.prompts.is_empty() && driver.started(Service::OpenLink).is_empty());
+    assert!(driver.prompts().is_empty() && driver.started(Service::OpenLink).is_empty());
 }
 
 #[test]
@@ -152,7 +151,7 @@ fn a_hundred_reloads_leave_one_view_and_no_timers() {
         driver.connect(view);
     }
     driver.wait(10_000);
-    assert_eq!((driver.host.views.len(), driver.host.calls.len(), driver.host.turns.len()), (1, 1, 1));
+    assert_eq!((driver.view_count(), driver.calls().len(), driver.turn_count()), (1, 1, 1));
     assert_eq!((driver.mounted(), driver.host.next_wake()), (vec![view], None));
 }
 
@@ -177,4 +176,30 @@ fn after_a_view_in_a_busy_loop_the_next_one_renders() {
     let next = driver.newest();
     driver.connect(next);
     assert_eq!((driver.mounted(), driver.status()), (vec![next], "rendered"));
+}
+
+#[test]
+fn teardown_comes_before_every_kind_of_removal_and_a_save_in_it_goes_through() {
+    let configure = |changes: Value| Input::Configure(changes.into());
+    let removals = [
+        Input::Intent(Intent::Reload),
+        Input::Intent(Intent::Reset),
+        configure(json!({"host": "claude"})),
+        configure(json!({"switches": "strip-meta"})),
+        configure(json!({"sandbox-url": ""})),
+        configure(json!({"app": app_with("resources/0/text", json!("<p>Edited</p>"))})),
+        configure(json!({"app": app_with("tools/0/simulations/0/name", json!("other"))})),
+        Input::Intent(Intent::Teardown),
+    ];
+    for (index, removal) in removals.into_iter().enumerate() {
+        let (mut driver, view) = Driver::connected(json!({"app": app()}));
+        driver.feed([removal]);
+        assert_eq!(driver.frames[&view].methods().last(), Some(&"ui/resource-teardown"), "removal {index}");
+        driver.request(view, "tools/call", json!({"name": "show"}));
+        driver.resolve(result("Saved"));
+        driver.answer(view, "ui/resource-teardown", json!({}));
+        driver.settle();
+        assert_eq!((driver.tools_called(), driver.frames[&view].is_mounted), (vec!["show"], false), "removal {index}");
+        assert!(driver.details("finding").iter().all(|finding| finding["code"] != "teardown-unanswered"));
+    }
 }

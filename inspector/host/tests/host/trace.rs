@@ -1,16 +1,8 @@
 //! The trace: pairing, bounds and export.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
+use crate::driver::prelude::*;
+use mcp_host::limits;
 use mcp_host::trace::Lane;
-use mcp_host::{Intent, Service, limits};
-use serde_json::{Value, json};
-
-fn export(driver: &mut Driver) -> Vec<Value> {
-    driver.act(Intent::ExportTrace);
-    let file = driver.started(Service::SaveFile).pop().unwrap();
-    file["text"].as_str().unwrap().lines().map(|line| serde_json::from_str(line).expect(line)).collect()
-}
 
 #[test]
 fn a_call_is_four_entries_in_two_timed_pairs() {
@@ -19,7 +11,7 @@ fn a_call_is_four_entries_in_two_timed_pairs() {
     driver.request(view, "tools/call", json!({"name": "shared"}));
     driver.wait(40);
     driver.reject(-32603, "Größe");
-    let entries: Vec<_> = driver.host.trace().entries.iter().collect();
+    let entries: Vec<_> = driver.trace().entries.iter().collect();
     let lanes: Vec<_> = entries.iter().map(|entry| entry.lane).collect();
     assert_eq!(lanes, [Lane::FromView, Lane::ToEmbedder, Lane::FromEmbedder, Lane::ToView]);
     for (request, reply) in [(entries[0], entries[3]), (entries[1], entries[2])] {
@@ -34,8 +26,8 @@ fn a_call_is_four_entries_in_two_timed_pairs() {
 fn a_finding_links_to_its_message() {
     let (mut driver, view) = Driver::connected(json!({"app": app()}));
     driver.request(view, "tools/call", json!({"name": "model_only"}));
-    let sequence = driver.host.findings().iter().next().unwrap().trace.unwrap();
-    assert!(driver.host.trace().get(sequence).unwrap().body.mentions("model_only"));
+    let sequence = driver.first_findings_entry().unwrap();
+    assert!(driver.trace().get(sequence).unwrap().body.mentions("model_only"));
 }
 
 #[test]
@@ -48,7 +40,7 @@ fn the_oldest_entries_go_and_are_counted_and_a_late_reply_pairs_with_nothing() {
         driver.port(view, vec![json!({"report": "console", "level": "log", "text": "x"}); limits::TRACE_ENTRIES / 2]);
     }
     driver.resolve(result("Late"));
-    let trace = driver.host.trace();
+    let trace = driver.trace();
     assert_eq!((trace.entries.len(), trace.dropped), (limits::TRACE_ENTRIES, 4));
     assert!(trace.entries.iter().all(|entry| entry.pair.is_none()) && trace.get(1).is_none());
     assert_eq!(driver.reply(view, &id)["result"], result("Late"));
@@ -60,7 +52,7 @@ fn large_messages_are_dropped_by_their_size() {
     let data = "x".repeat(limits::TRACE_CHARACTERS / 8);
     let log = format!(r#"{{"jsonrpc":"2.0","method":"notifications/message","params":{{"data":"{data}"}}}}"#);
     driver.port(view, vec![Value::from(log); 9]);
-    assert_eq!(driver.host.trace().entries.len(), 7);
+    assert_eq!(driver.trace().entries.len(), 7);
 }
 
 #[test]
@@ -68,8 +60,8 @@ fn the_export_is_one_json_value_a_line_whatever_the_view_sent() {
     let (mut driver, view) = Driver::connected(json!({"app": app()}));
     let ping = "{\n\"jsonrpc\": \"2.0\",\n\"id\": 7, \"method\": \"ping\"}";
     driver.port(view, [json!(ping), json!("}\n{broken"), json!(""), json!({"report": "console", "text": "a\nb"})]);
-    let lines = export(&mut driver);
-    assert_eq!((&lines[0]["dropped"], lines.len()), (&json!(0), driver.host.trace().entries.len() + 1));
+    let lines = driver.export_trace();
+    assert_eq!((&lines[0]["dropped"], lines.len()), (&json!(0), driver.trace().entries.len() + 1));
     let messages = column(&lines.into(), "message");
     for sent in [json!({"jsonrpc": "2.0", "id": 7, "method": "ping"}), json!("}\n{broken"), json!("a\nb")] {
         assert!(messages.as_array().unwrap().contains(&sent), "{sent}");

@@ -1,14 +1,12 @@
 //! The crate's pure functions, at their edges.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
+use crate::driver::prelude::*;
 use mcp_host::catalog::Tool;
 use mcp_host::content::{decode_base64, text_of};
 use mcp_host::findings::{CATALOG, listing, size_text};
 use mcp_host::json::nests_deeper;
 use mcp_host::settings::has_token;
-use mcp_host::{DisplayMode, Failure, Json, Setting, object};
-use serde_json::{Value, json};
+use mcp_host::{DisplayMode, Json, Setting, object};
 use std::collections::BTreeSet;
 
 fn read_tool(meta: Value) -> Tool {

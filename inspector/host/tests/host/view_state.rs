@@ -1,9 +1,6 @@
 //! View state: whose it is, how long it lasts, and how a save fails.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::{Id, Intent};
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
 
 fn save(driver: &mut Driver, view: Id, state: Value) -> Value {
     driver.ask(view, "ui/set-view-state", json!({"state": state}))
@@ -105,5 +102,30 @@ fn stored_text_that_is_not_an_object_counts_as_unsaved() {
     for damaged in ["{\"a\":", "[1]", "7"] {
         driver.storage.iter_mut().flatten().for_each(|(_, text)| *text = damaged.into());
         assert_eq!(after_page_load(&driver, json!({"app": app()})), json!(null));
+    }
+}
+
+#[test]
+fn the_capability_and_the_context_key_come_together_and_no_later_context_has_the_state() {
+    for (switches, is_offered) in [("", true), ("without-viewState", false)] {
+        let driver = running(json!({"switches": switches}), |driver, view| {
+            save(driver, view, json!({"page": 2}));
+            driver.configure(json!({"theme": "dark"}));
+        });
+        let frame = &driver.frames[&driver.newest()];
+        let given =
+            ["hostCapabilities", "hostContext"].map(|key| frame.received[0]["result"][key].get("viewState").cloned());
+        assert_eq!(given, [json!({"maxBytes": 65_536}), json!(null)].map(|value| is_offered.then_some(value)));
+        let changes = frame.params("host-context-changed");
+        assert!(!changes.is_empty() && !json!(changes).to_string().contains("viewState"));
+    }
+}
+
+#[test]
+fn a_save_fails_where_view_state_is_not_offered_or_is_read_only() {
+    let hosts = json!([{"id": "shared", "capabilities": {"viewState": {"maxBytes": 100, "readOnly": true}}}]);
+    for (host, code) in [("claude", -32601), ("shared", -32602)] {
+        let (mut driver, view) = Driver::connected(json!({"app": app(), "hosts": hosts, "host": host}));
+        assert_eq!(save(&mut driver, view, json!({}))["error"]["code"], code, "{host}");
     }
 }

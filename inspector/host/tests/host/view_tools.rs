@@ -1,10 +1,7 @@
 //! The tools that a view provides: listing, naming, limits and their end.
 
-use crate::driver::Driver;
-use crate::fixtures::*;
-use mcp_host::conversation::Outcome;
-use mcp_host::{Id, Intent, limits};
-use serde_json::{Value, json};
+use crate::driver::prelude::*;
+use mcp_host::limits;
 
 fn providing(names: &[&str]) -> (Driver, Id) {
     let mut driver = Driver::with(json!({"app": app(), "onchat": true}));
@@ -22,10 +19,6 @@ fn offered(driver: &Driver) -> Vec<String> {
 
 fn call_first(driver: &mut Driver, view: Id) {
     driver.act(Intent::CallViewTool { view, name: offered(driver).remove(0), arguments: json!({}).into() });
-}
-
-fn has_failed(driver: &Driver) -> bool {
-    matches!(driver.host.calls.last().unwrap().outcome(), Outcome::Failed(_))
 }
 
 #[test]
@@ -64,6 +57,7 @@ fn only_fifty_tools_are_taken() {
     let names: Vec<_> = (0..60).map(|index| format!("t{index}")).collect();
     let (driver, _) = providing(&names.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(offered(&driver).len(), 50);
+    driver.assert_finding("view-tool-invalid", "first 50 of 60");
 }
 
 #[test]
@@ -85,12 +79,12 @@ fn a_call_is_given_thirty_seconds_and_then_cancelled() {
     let (mut driver, view) = providing(&["slow"]);
     call_first(&mut driver, view);
     driver.wait(29_999);
-    assert!(!has_failed(&driver));
+    assert!(!driver.has_last_call_failed());
     driver.wait(1);
     driver.answer(view, "tools/call", result("Late"));
     let frame = &driver.frames[&view];
     assert_eq!(frame.params("notifications/cancelled")[0]["requestId"], frame.messages("tools/call")[0]["id"]);
-    assert!(has_failed(&driver));
+    assert!(driver.has_last_call_failed());
 }
 
 #[test]
@@ -100,7 +94,7 @@ fn a_result_that_is_invalid_or_too_large_fails_the_call() {
         let (mut driver, view) = providing(&["pick"]);
         call_first(&mut driver, view);
         driver.answer(view, "tools/call", answer);
-        assert!(has_failed(&driver));
+        assert!(driver.has_last_call_failed());
         assert_eq!(driver.status(), "rendered");
     }
 }
@@ -113,7 +107,28 @@ fn tools_vanish_with_their_view_and_a_call_in_flight_fails() {
     driver.act(Intent::CloseView(view));
     assert!(offered(&driver).is_empty());
     driver.answer(view, "ui/resource-teardown", json!({}));
-    assert!(has_failed(&driver));
+    assert!(driver.has_last_call_failed());
     driver.act(Intent::CallViewTool { view, name, arguments: json!({}).into() });
     driver.assert_finding("run-invalid", "no open view");
+}
+
+#[test]
+fn the_model_is_told_why_a_call_to_a_views_tool_failed() {
+    let last_answer =
+        |driver: &Driver| driver.open_job().params["messages"].as_array().unwrap().last().unwrap().clone();
+    let (mut driver, view) = providing(&["pick"]);
+    let name = offered(&driver).remove(0);
+    let call = json!({"toolCalls": [{"name": name}]});
+    driver.act(Intent::Send("Play it".into()));
+    driver.resolve(call.clone());
+    driver.decide(true);
+    driver.answer(view, "tools/call", json!({"content": [{"type": "video"}]}));
+    let answer = last_answer(&driver);
+    assert!(answer["isError"] == true && answer["content"][0]["text"].as_str().unwrap().contains("video"), "{answer}");
+
+    driver.notify(view, "ui/notifications/request-teardown", json!({}));
+    driver.let_closing_views_go();
+    driver.resolve(call);
+    let answer = last_answer(&driver);
+    assert_eq!((&answer["name"], &answer["isError"], offered(&driver).len()), (&json!(name), &json!(true), 0));
 }

@@ -1,8 +1,13 @@
 //! Stands in for the element: keeps the clock, the frames and the jobs, and does the browser's own work at once.
 
+mod findings;
+mod insides;
+pub mod prelude;
+mod scenes;
+pub mod twins;
 mod view;
 
-use crate::fixtures::{PAGE, SANDBOX, page};
+use crate::fixtures::{PAGE, SANDBOX, merged, page};
 use mcp_host::{Environment, Failure, FrameEvent, Host, Id, Input, Intent, Json, Millis, Output, Service};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, VecDeque};
@@ -35,6 +40,8 @@ pub struct Driver {
     pub storage: Option<BTreeMap<String, String>>,
     /// Whether the page cancels `openlink` and `download`.
     pub cancels_events: bool,
+    /// What the schema validator answers: a list of problems.
+    pub verdict: Result<Value, Failure>,
     queue: VecDeque<Input>,
 }
 
@@ -49,6 +56,7 @@ impl Driver {
             attributes: json!({}),
             storage: Some(BTreeMap::new()),
             cancels_events: false,
+            verdict: Ok(json!([])),
             queue: VecDeque::new(),
         }
     }
@@ -102,7 +110,7 @@ impl Driver {
     }
 
     pub fn decide(&mut self, allow: bool) {
-        let prompt = self.host.prompts.first().expect("the person should have been asked").id;
+        let prompt = *self.prompts().first().expect("the person should have been asked");
         self.act(Intent::Decide { prompt, allow });
     }
 
@@ -156,19 +164,27 @@ impl Driver {
     }
 
     pub fn status(&self) -> &'static str {
-        self.host.status().name()
+        let report = self.report();
+        let statuses = ["idle", "no-view", "rendered", "pending", "failed"];
+        statuses.into_iter().find(|status| report["status"] == *status).expect("a documented status")
     }
 
-    /// The messages of the findings with this code, whatever they are about.
-    pub fn findings(&self, code: &str) -> Vec<&str> {
-        let findings = self.host.findings().iter().filter(|finding| finding.kind.name == code);
-        findings.map(|finding| finding.message.as_str()).collect()
+    /// The detail of each event of this name so far.
+    pub fn details(&self, name: &str) -> Vec<Value> {
+        self.events.iter().filter(|(other, _)| *other == name).map(|(_, detail)| detail.clone()).collect()
     }
 
-    #[track_caller]
-    pub fn assert_finding(&self, code: &str, needle: &str) {
-        let all: Vec<_> = self.host.findings().iter().map(|finding| (finding.kind.name, &finding.message)).collect();
-        assert!(self.findings(code).iter().any(|text| text.contains(needle)), "no {code} with {needle:?} in {all:#?}");
+    /// The value in force, as the last `statechange` gave it.
+    pub fn setting(&self, attribute: &str) -> String {
+        let last = self.details("statechange").pop().expect("a statechange");
+        last["settings"][attribute].as_str().unwrap_or_default().to_owned()
+    }
+
+    /// The lines of the exported trace, its header first.
+    pub fn export_trace(&mut self) -> Vec<Value> {
+        self.act(Intent::ExportTrace);
+        let file = self.started(Service::SaveFile).pop().expect("a file");
+        file["text"].as_str().expect("text").lines().map(|line| serde_json::from_str(line).expect(line)).collect()
     }
 
     pub fn model_request(&self) -> Value {
@@ -194,6 +210,7 @@ impl Driver {
             }
             Output::Post { view, item } if item.has("measure") => {
                 let layout = json!({"report": "layout", "content": 100, "viewport": 100, "painted": true});
+                let layout = merged(layout, self.frames[&view].layout.clone().unwrap_or(json!({})));
                 if !self.frames[&view].is_frozen {
                     self.queue.push_back(Input::Frame(view, FrameEvent::FromView(layout.into())));
                 }
@@ -214,7 +231,7 @@ impl Driver {
         let key = params.get("key").string();
         let outcome = match (service, &mut self.storage) {
             (Service::CallTool(_) | Service::Request | Service::Chat, _) => None,
-            (Service::Validate, _) => Some(Ok(json!([]).into())),
+            (Service::Validate, _) => Some(self.verdict.clone().map(Json::from)),
             (Service::Announce, _) => Some(Ok((!self.cancels_events).into())),
             (Service::OpenLink | Service::SaveFile, _) => Some(Ok(Json::default())),
             (_, None) => Some(Err(Failure::new(Failure::INTERNAL, "storage is forbidden"))),

@@ -12,6 +12,8 @@ pub struct Frame {
     pub is_mounted: bool,
     /// The view is in a busy loop, so its runtime measures nothing.
     pub is_frozen: bool,
+    /// What the runtime measures, where that is not 100 px of painted content.
+    pub layout: Option<Value>,
     /// The params of `sandbox-resource-ready`.
     pub resource: Value,
     /// The data on `window.openai`.
@@ -80,11 +82,6 @@ impl Driver {
         self.frames.iter().filter(|(_, frame)| frame.is_mounted).map(|(view, _)| *view).collect()
     }
 
-    /// False for a view that has torn down, whose frame is about to go.
-    pub fn is_heard(&self, view: Id) -> bool {
-        self.host.views.find(view).is_some_and(|view| view.state.mounted)
-    }
-
     pub fn frame_mut(&mut self, view: Id) -> &mut Frame {
         self.frames.get_mut(&view).expect("the host should address only views that have had a frame")
     }
@@ -111,6 +108,18 @@ impl Driver {
         let reply = self.ask(view, "ui/initialize", initialize_params(capabilities));
         self.notify(view, "ui/notifications/initialized", json!({}));
         reply["result"].clone()
+    }
+
+    /// A handshake by a view that has started, and does not look at the reply.
+    pub fn shake_hands(&mut self, view: Id, params: Value) {
+        self.request(view, "ui/initialize", params);
+        self.notify(view, "ui/notifications/initialized", json!({}));
+    }
+
+    /// The newest view's last reply.
+    pub fn last_reply(&self) -> Value {
+        let received = &self.frames[&self.newest()].received;
+        received.iter().rfind(|message| message.get("method").is_none()).expect("a reply").clone()
     }
 
     /// Items from the view runtime, in one batch.
@@ -174,13 +183,5 @@ impl Driver {
 
     pub fn report_height(&mut self, view: Id, height: u32) {
         self.notify(view, "ui/notifications/size-changed", json!({"height": height}));
-    }
-
-    pub fn height(&self, view: Id) -> u32 {
-        self.host.views.find(view).expect("a view").height()
-    }
-
-    pub fn mode(&self, view: Id) -> &'static str {
-        self.host.views.find(view).expect("a view").state.mode.name()
     }
 }

@@ -137,9 +137,9 @@ fn nothing_is_left_after_teardown() {
         driver.wait(3_000);
         assert!(driver.host.is_torn_down() && driver.mounted().is_empty());
         driver.wait(31_000);
-        let host = &driver.host;
-        assert_eq!([host.views.len(), host.calls.len(), host.turns.len(), host.prompts.len()], [0; 4]);
-        assert_eq!((host.next_wake(), host.findings().iter().count()), (None, host.current_findings().len()));
+        assert_eq!([driver.view_count(), driver.calls().len(), driver.turn_count(), driver.prompts().len()], [0; 4]);
+        assert_eq!(driver.host.next_wake(), None);
+        assert_eq!(driver.finding_count(), driver.report()["findings"].as_array().unwrap().len());
         assert!(driver.open_jobs().is_empty(), "{:?}", driver.open_jobs());
     });
 }

@@ -78,8 +78,7 @@ impl Session {
             Step::FinishInParts(n, value) => driver.finish_in_parts(pick(&jobs, n)?.id, value),
             Step::Progress(n, value) => driver.feed([Input::Progress(pick(&jobs, n)?.id, value.into())]),
             Step::Decide(n, allow) => {
-                let prompts: Vec<_> = driver.host.prompts.iter().map(|prompt| prompt.id).collect();
-                driver.act(Intent::Decide { prompt: pick(&prompts, n)?, allow });
+                driver.act(Intent::Decide { prompt: pick(&driver.prompts(), n)?, allow });
             }
             Step::Configure(changes) => {
                 self.app = changes.get("app").unwrap_or(&self.app).clone();
@@ -95,7 +94,7 @@ impl Session {
     fn control(&mut self, number: usize, control: Control) -> Option<()> {
         let driver = &mut self.driver;
         let view = pick(&driver.mounted(), number);
-        let call = pick(&driver.host.calls.iter().map(|call| call.id).collect::<Vec<_>>(), number);
+        let call = pick(&driver.calls(), number);
         let intent = match control {
             Control::Probe => Intent::Probe(json!({"tool": "show"}).into()),
             Control::Send => Intent::Send("Hello".into()),
@@ -104,7 +103,7 @@ impl Session {
             Control::Close => Intent::CloseView(view?),
             Control::Fullscreen => Intent::SetMode(view?, DisplayMode::Fullscreen),
             Control::CallViewTool => {
-                let name = driver.host.views.find(view?)?.state.tools.listed.first()?.name.clone();
+                let name = driver.first_tool_of(view?)?;
                 Intent::CallViewTool { view: view?, name, arguments: json!({}).into() }
             }
             Control::ShowEdits => Intent::ShowEdits,
@@ -126,8 +125,8 @@ impl Session {
     pub fn wind_down(&mut self) {
         let driver = &mut self.driver;
         for _ in 0..3 {
-            while !driver.host.prompts.is_empty() || !driver.open_jobs().is_empty() {
-                if driver.host.prompts.is_empty() {
+            while !driver.prompts().is_empty() || !driver.open_jobs().is_empty() {
+                if driver.prompts().is_empty() {
                     driver.finish(driver.open_job().id, Err(failure()));
                 } else {
                     driver.decide(false);
