@@ -1,8 +1,9 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './tests/support/programs.js';
+import { findBrowser, findHeadlessShell } from './tests/support/programs.js';
 
 // Workers inherit these. A folder for each run lets several run at once; `mcp-apps check` reads CHROME.
 process.env.TEST_OUTPUT ??= `test-results/${process.pid}`;
+process.env.HEADLESS_SHELL ??= findHeadlessShell() ?? '';
 process.env.CHROME = findBrowser('chromium')?.executablePath ?? '';
 
 const firefox = findBrowser('firefox');
@@ -27,11 +28,13 @@ export default defineConfig({
       use: {
         browserName: 'chromium',
         launchOptions: {
-          executablePath: process.env.CHROME || undefined,
+          executablePath: process.env.HEADLESS_SHELL || process.env.CHROME || undefined,
           args: [
             '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+            // Frames get processes of their own, as on a desktop. The headless shell has to be told.
+            '--site-per-process',
             // This replaces Playwright's own list, which turns off the storage partitioning that people have.
-            '--disable-features=HttpsUpgrades,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch',
+            '--disable-features=HttpsUpgrades,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
           ],
         },
       },
@@ -48,6 +51,9 @@ export default defineConfig({
           executablePath: firefox?.executablePath,
           firefoxUserPrefs: {
             'network.dns.disabled': true,
+            // The next test takes over the last one's processes.
+            'dom.ipc.processPrelaunch.enabled': false,
+            'dom.ipc.processReuse.unusedGraceMs': 60_000,
             // Without it, a click never enters a frame that has its own process.
             'remote.events.async.mouse.enabled': true,
           },

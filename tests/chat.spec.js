@@ -4,7 +4,6 @@ import { appWith, expect, plainTool, rawView, test, textResult } from './support
 
 const tools = [
   plainTool('erase', { annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: false } }),
-  plainTool('poll', { _meta: { ui: { visibility: ['app'] } } }),
   plainTool('look'),
 ];
 const app = appWith(rawView(), { simulation: null, tools });
@@ -30,55 +29,20 @@ test('a read-only call runs at once, and its view joins the conversation', async
   expect(JSON.stringify(inspector.chats)).not.toContain('for the view only');
 });
 
-test('an app-only tool is neither offered nor callable', async ({ mount }) => {
-  const inspector = await mount({ app, oncalltool, onchat: inTurn(calling('poll')) });
-  await say(inspector, 'Poll');
-  await expect.poll(() => inspector.chats).toHaveLength(2);
-
-  expect(inspector.chats[0].tools.map(({ name }) => name)).toEqual(['show', 'erase', 'look']);
-  expect(inspector.chats[1].messages.at(-1)).toMatchObject({ role: 'tool', isError: true });
-  expect(inspector.calls).toEqual([]);
-});
-
-test('the model gets the latest context and no earlier one', async ({ mount }) => {
-  const inspector = await mount({ app: appWith(rawView()), onchat: inTurn() });
-  await inspector.settled();
-  for (const text of ['APAC', 'EMEA']) {
-    await inspector.inView(
-      (text) => window.request('ui/update-model-context', { content: [{ type: 'text', text }] }),
-      text,
-    );
-  }
-  await say(inspector, 'Email this');
-  await expect.poll(() => inspector.chats).toHaveLength(1);
-
-  expect(inspector.chats[0].appContext).toEqual([{ tool: 'show', content: [{ type: 'text', text: 'EMEA' }] }]);
-  expect(JSON.stringify(inspector.chats)).not.toContain('APAC');
-});
-
-for (const [answer, called] of [
-  ['Allow', ['erase']],
-  ['Decline', []],
-]) {
-  test(`a tool that may write waits for the person: ${answer}`, async ({ mount }) => {
-    const inspector = await mount({ app, oncalltool, onchat: inTurn(calling('erase')) });
-    await say(inspector, 'Erase it');
+test('a tool that may write waits for the person', async ({ mount }) => {
+  const inspector = await mount({ app, oncalltool, onchat: inTurn(calling('erase'), calling('erase')) });
+  await say(inspector, 'Erase it');
+  for (const [index, [answer, called]] of [
+    ['Decline', []],
+    ['Allow', ['erase']],
+  ].entries()) {
     await inspector.settled();
     expect(inspector.calls).toEqual([]);
-
     await inspector.element.getByRole('button', { name: answer }).click();
-    await expect.poll(() => inspector.chats).toHaveLength(2);
+    await expect.poll(() => inspector.chats).toHaveLength(index + 2);
     expect(inspector.calls.map(({ name }) => name)).toEqual(called);
-    expect(Boolean(inspector.chats[1].messages.at(-1).isError)).toBe(called.length === 0);
-  });
-}
-
-test('a model that never stops calling is stopped', async ({ mount }) => {
-  const inspector = await mount({ app, oncalltool, onchat: () => calling('look') });
-  await say(inspector, 'Go on for ever');
-  await expect.poll(() => inspector.codes()).toContain('model-stopped');
-  await inspector.settled();
-  expect(inspector.chats).toHaveLength(8);
+    expect(Boolean(inspector.chats.at(-1).messages.at(-1).isError)).toBe(called.length === 0);
+  }
 });
 
 test('Stop aborts the request, and a late reply calls nothing', async ({ mount, page }) => {

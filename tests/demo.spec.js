@@ -11,49 +11,53 @@ import { drillDown, startDemo, test } from './support/demo.js';
 import { drive, expect } from './support/index.js';
 import { binary, root, startProgram } from './support/programs.js';
 
-test('the three beats', { tag: '@firefox' }, async ({ page, demo }) => {
-  await page.addInitScript(() => {
-    const send = window.fetch;
-    window.posted = [];
-    window.fetch = (url, options) => {
-      if (options?.body) window.posted.push(JSON.parse(options.body));
-      return send(url, options);
-    };
-  });
-  const calls = async () =>
-    (await page.evaluate(() => window.posted))
-      .filter(({ method }) => method === 'tools/call')
-      .map(({ params }) => params);
-  await page.goto(demo);
-  const inspector = drive(page.locator('mcp-inspector'));
+test(
+  'the demo shows a chart, drills down, and tells the model what is on screen',
+  { tag: '@firefox' },
+  async ({ page, demo }) => {
+    await page.addInitScript(() => {
+      const send = window.fetch;
+      window.posted = [];
+      window.fetch = (url, options) => {
+        if (options?.body) window.posted.push(JSON.parse(options.body));
+        return send(url, options);
+      };
+    });
+    const calls = async () =>
+      (await page.evaluate(() => window.posted))
+        .filter(({ method }) => method === 'tools/call')
+        .map(({ params }) => params);
+    await page.goto(demo);
+    const inspector = drive(page.locator('mcp-inspector'));
 
-  await test.step('it opens on the question, with the chart inline', async () => {
-    await expect(inspector.element.getByText('show me sales by region').first()).toBeVisible();
-    for (const name of ['North America', 'EMEA', 'APAC', 'LATAM']) {
-      await expect(inspector.view.getByRole('button', { name, exact: true })).toBeVisible();
-    }
-    const report = await inspector.settled();
-    expect(report).toMatchObject({ status: 'rendered', isolation: 'own-origin' });
-    expect(report.findings.filter(({ code }) => code !== 'not-portable')).toEqual([]);
-    expect(await calls()).toMatchObject([{ name: 'get_sales' }]);
-  });
+    await test.step('it opens on the question, with the chart inline', async () => {
+      await expect(inspector.element.getByText('show me sales by region').first()).toBeVisible();
+      for (const name of ['North America', 'EMEA', 'APAC', 'LATAM']) {
+        await expect(inspector.view.getByRole('button', { name, exact: true })).toBeVisible();
+      }
+      const report = await inspector.settled();
+      expect(report).toMatchObject({ status: 'rendered', isolation: 'own-origin' });
+      expect(report.findings.filter(({ code }) => code !== 'not-portable')).toEqual([]);
+      expect(await calls()).toMatchObject([{ name: 'get_sales' }]);
+    });
 
-  await test.step('a click on a bar calls the server and redraws the same view', async () => {
-    await drillDown(inspector);
-    expect(await calls()).toMatchObject([{}, { name: 'get_sales', arguments: { region: 'EMEA' } }]);
-    await expect(inspector.element.locator('[part~=view]')).toHaveCount(1);
-  });
+    await test.step('a click on a bar calls the server and redraws the same view', async () => {
+      await drillDown(inspector);
+      expect(await calls()).toMatchObject([{}, { name: 'get_sales', arguments: { region: 'EMEA' } }]);
+      await expect(inspector.element.locator('[part~=view]')).toHaveCount(1);
+    });
 
-  await test.step('the next message shows what a model would receive', async () => {
-    const composer = inspector.element.getByRole('textbox', { name: /message/i }).last();
-    await composer.fill('email this to my team');
-    await composer.press('Enter');
-    await expect(inspector.element.getByText('email this to my team').first()).toBeVisible();
-    const context = inspector.element.getByText(/looking at a bar chart: EMEA sales by country/);
-    await expect(context.locator('visible=true').first()).toBeVisible();
-    expect(await calls()).toHaveLength(2);
-  });
-});
+    await test.step('the next message shows what a model would receive', async () => {
+      const composer = inspector.element.getByRole('textbox', { name: /message/i }).last();
+      await composer.fill('email this to my team');
+      await composer.press('Enter');
+      await expect(inspector.element.getByText('email this to my team').first()).toBeVisible();
+      const context = inspector.element.getByText(/looking at a bar chart: EMEA sales by country/);
+      await expect(context.locator('visible=true').first()).toBeVisible();
+      expect(await calls()).toHaveLength(2);
+    });
+  },
+);
 
 test('with --model, the provider gets what the view shows', async ({ page, serve }) => {
   let asked;

@@ -7,11 +7,11 @@ import { expect, test as base, viewMimeType } from './support/index.js';
 import { root } from './support/programs.js';
 
 const test = base.extend({
-  /** Starts an example server and mounts what it lists. */
-  mountServer: async ({ mount }, use) => {
+  /** Starts an example server, and gives `check` what it lists, mounted in one isolation mode after another. */
+  withServer: async ({ mount }, use) => {
     const capabilities = { extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: [viewMimeType] } } };
     const client = new Client({ name: 'test', version: '1.0.0' }, { capabilities });
-    await use(async (name, isolation, ...args) => {
+    await use(async (name, args, check) => {
       const script = path.join(root, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
       await client.connect(
         new StdioClientTransport({ command: 'node', args: [script, '--stdio', ...args], stderr: 'ignore' }),
@@ -19,7 +19,15 @@ const test = base.extend({
       const { tools } = await client.listTools();
       const uri = tools.map((tool) => tool._meta?.ui?.resourceUri).find(Boolean);
       const { contents } = await client.readResource({ uri });
-      return mount({ isolation, app: { tools, resources: contents }, oncalltool: (params) => client.callTool(params) });
+      for (const isolation of ['own-origin', 'srcdoc']) {
+        await test.step(isolation, async () => {
+          const oncalltool = (params) => client.callTool(params);
+          const inspector = await mount({ isolation, app: { tools, resources: contents }, oncalltool });
+          await check(inspector);
+          await expectNoFalseAlarm(inspector, isolation);
+          await inspector.element.evaluate((node) => node.remove());
+        });
+      }
     });
     await client.close();
   },
@@ -64,26 +72,23 @@ async function expectNoFalseAlarm(inspector, isolation) {
   expect(report.findings.filter((finding) => finding.severity !== 'info')).toEqual([]);
 }
 
-for (const isolation of ['own-origin', 'srcdoc']) {
-  for (const [name, check] of Object.entries(examples)) {
-    test(`${name} in ${isolation}`, async ({ mountServer }) => {
-      const inspector = await mountServer(name, isolation);
+for (const [name, check] of Object.entries(examples)) {
+  test(`${name} works, with no false alarm`, ({ withServer }) =>
+    withServer(name, [], async (inspector) => {
       await inspector.run({ arguments: inputs[name] });
       await check(inspector);
-      await expectNoFalseAlarm(inspector, isolation);
-    });
-  }
+    }));
+}
 
-  test(`pdf in ${isolation}, on a local file`, async ({ mountServer, context }, testInfo) => {
-    const file = testInfo.outputPath('report.pdf');
-    const printed = await context.newPage();
-    await printed.setContent('<h1>Quarterly report</h1>');
-    await printed.pdf({ path: file });
-    await printed.close();
+test('pdf shows a local file, with no false alarm', async ({ withServer, context }, testInfo) => {
+  const file = testInfo.outputPath('report.pdf');
+  const printed = await context.newPage();
+  await printed.setContent('<h1>Quarterly report</h1>');
+  await printed.pdf({ path: file });
+  await printed.close();
 
-    const inspector = await mountServer('pdf', isolation, file);
+  await withServer('pdf', [file], async (inspector) => {
     await inspector.run({ arguments: { url: file } });
     await expect(inspector.view.getByText('Quarterly report')).toBeAttached();
-    await expectNoFalseAlarm(inspector, isolation);
   });
-}
+});

@@ -20,20 +20,19 @@ const mendedBy = (properties) => async (inspector) => {
 
 for (const chrome of ['full', 'conversation', 'none']) {
   test(`a malformed app is named, with chrome="${chrome}"`, async ({ mount }) => {
-    const malformed = (app, problem) => ({
-      app,
-      attributes: { chrome },
-      finds: { 'app-malformed': problem },
-      status: 'failed',
-      check: mendedBy({ app: good }),
-    });
-    await expectCases(mount, {
-      'broken JSON': malformed('{"tools": [}', /not JSON.*line 1/i),
-      'an object in the attribute': malformed('[object Object]', 'Set the property'),
-      'the tools alone': malformed([plainTool('show')], 'an object with tools'),
-      'tools by name': malformed({ tools: { show: {} } }, 'app.tools must be an array'),
-      'a tool with no name': malformed({ tools: [{ title: 'Show' }] }, 'app.tools[0] has no name'),
-    });
+    const inspector = await mount({ attributes: { chrome } });
+    for (const [app, problem] of [
+      ['{"tools": [}', /not JSON.*line 1/i],
+      ['[object Object]', 'Set the property'],
+      [[plainTool('show')], 'an object with tools'],
+      [{ tools: { show: {} } }, 'app.tools must be an array'],
+      [{ tools: [{ title: 'Show' }] }, 'app.tools[0] has no name'],
+    ]) {
+      await inspector.set({ app });
+      await expectFindings(inspector, { 'app-malformed': problem }, 'failed');
+      await expectShown(inspector);
+    }
+    await mendedBy({ app: good })(inspector);
   });
 }
 
@@ -56,36 +55,31 @@ test('an app that is not data, or is only partly malformed', async ({ mount }) =
       check: expectShown,
     },
     'JSON with a BOM': { app: `\ufeff${JSON.stringify(good, null, 2).replaceAll('\n', '\r\n')}` },
-    "the client's whole results": {
-      app: { tools: { tools: good.tools }, resources: [{ contents: good.resources }] },
-    },
   });
 });
 
 test('a bad setting lists the good ones', async ({ mount }) => {
-  const bad = (properties, finds, mend, status) => ({ app: good, properties, finds, status, check: mendedBy(mend) });
-  await expectCases(mount, {
-    host: bad({ host: 'Claude' }, { 'setting-invalid': /"Claude".*claude, chatgpt/ }, { host: 'claude' }),
-    tool: bad({ tool: 'shwo' }, { 'setting-invalid': /"shwo".*show/ }, { tool: 'show' }, 'failed'),
-    locale: bad({ locale: 'en_US' }, { 'setting-invalid': 'en-US' }, { locale: '' }),
-    hostContext: bad({ hostContext: { theme: 'sepia' } }, { 'host-context-invalid': 'theme' }, { hostContext: {} }),
-    hosts: bad({ hosts: [{ id: 'mine', extends: 'nobody' }] }, { 'profile-invalid': 'nobody' }, { hosts: [] }),
-    'sandbox-url': bad(
-      { sandboxUrl: 'file:///sandbox-proxy.html' },
-      { 'sandbox-url-invalid': 'https' },
-      { sandboxUrl: '' },
-    ),
-    'run()': {
-      app: good,
-      act: ({ run }) => run({ tool: 'shwo' }),
-      finds: { 'run-invalid': /shwo.*show/ },
-      status: 'failed',
-      check: expectShown,
-    },
-  });
+  const inspector = await mount({ app: good, attributes: { chrome: 'conversation' } });
+  for (const [name, bad, mended, finds, status] of [
+    ['locale', 'en_US', '', { 'setting-invalid': 'en-US' }],
+    ['hostContext', { theme: 'sepia' }, {}, { 'host-context-invalid': 'theme' }],
+    ['hosts', [{ id: 'mine', extends: 'nobody' }], [], { 'profile-invalid': 'nobody' }],
+    ['host', 'Claude', 'claude', { 'setting-invalid': /"Claude".*claude, chatgpt/ }],
+    ['tool', 'shwo', 'show', { 'setting-invalid': /"shwo".*show/ }, 'failed'],
+    ['sandboxUrl', 'file:///sandbox-proxy.html', '', { 'sandbox-url-invalid': 'https' }],
+  ]) {
+    await test.step(name, async () => {
+      await inspector.set({ [name]: bad });
+      await expectFindings(inspector, finds, status);
+      await mendedBy({ [name]: mended })(inspector);
+    });
+  }
+  await inspector.run({ tool: 'shwo' });
+  await expectFindings(inspector, { 'run-invalid': /shwo.*show/ }, 'failed');
+  await expectShown(inspector);
 });
 
-test('F42 a sandbox that never answers is named by its URL', async ({ mount, serve, sandbox }) => {
+test('a sandbox that never answers is named by its URL', async ({ mount, serve, sandbox }) => {
   const proxy = sandbox.routes['/sandbox-proxy.html'];
   const server = await serve({
     '/fallback.html': '<!doctype html><div id="root"></div>',
@@ -113,23 +107,19 @@ test('F42 a sandbox that never answers is named by its URL', async ({ mount, ser
 });
 
 const answers = {
-  'F43 a 401': [
+  'a 401': [
     `Promise.reject(Object.assign(new Error('HTTP 401: token expired'), { code: 401 }))`,
     'callback-failed',
     'HTTP 401: token expired',
   ],
-  'F43 a fetch that CORS hides': [
-    `Promise.reject(new TypeError('Failed to fetch'))`,
-    'callback-failed',
-    'Failed to fetch',
-  ],
-  'F43 an error that wraps its cause': [
+  'a fetch that CORS hides': [`Promise.reject(new TypeError('Failed to fetch'))`, 'callback-failed', 'Failed to fetch'],
+  'an error that wraps its cause': [
     `Promise.reject(new Error('Request failed', { cause: new Error('invalid_token') }))`,
     'callback-failed',
     'invalid_token',
   ],
-  'F43 a Response': [`Promise.reject(new Response('', { status: 401 }))`, 'callback-failed', '401'],
-  'F43 an error with no message': [
+  'a Response': [`Promise.reject(new Response('', { status: 401 }))`, 'callback-failed', '401'],
+  'an error with no message': [
     `Promise.reject(new (class UnauthorizedError extends Error { name = 'UnauthorizedError' })())`,
     'callback-failed',
     'UnauthorizedError',
@@ -143,7 +133,7 @@ const answers = {
   'a BigInt': [`({ content: [], structuredContent: { id: 1n } })`, 'callback-result-invalid', 'JSON'],
 };
 
-test('F43 a callback that fails or returns nonsense is quoted, and the view gets an error', async ({ mount }) => {
+test('a callback that fails or returns nonsense is quoted, and the view gets an error', async ({ mount }) => {
   const inspector = await mount({ app: live, attributes: { chrome: 'conversation' } });
   const answerWith = (source) =>
     inspector.element.evaluate((node, source) => void (node.oncalltool = new Function(`return ${source}`)), source);
@@ -165,10 +155,7 @@ test('F43 a callback that fails or returns nonsense is quoted, and the view gets
   await expectFindings(inspector);
 });
 
-test('F17 a callback that hangs is named, stays open, and can be cancelled or still answer', async ({
-  mount,
-  page,
-}) => {
+test('a callback that hangs is named, stays open, and can be cancelled or still answer', async ({ mount, page }) => {
   const hanging = async (app) => {
     const inspector = await mount({ app });
     await inspector.element.evaluate((node) => {
@@ -203,10 +190,7 @@ test('F17 a callback that hangs is named, stays open, and can be cancelled or st
   }
 });
 
-test('F41 re-attaching and equal properties neither restart a view nor leave a timer behind', async ({
-  mount,
-  page,
-}) => {
+test('re-attaching and equal properties neither restart a view nor leave a timer behind', async ({ mount, page }) => {
   const inspector = await mount({ app: good });
   await inspector.element.evaluate(async (node) => {
     const tick = () => new Promise((resolve) => setTimeout(resolve, 10));

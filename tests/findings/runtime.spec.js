@@ -1,7 +1,7 @@
 // What goes wrong inside a running view: uncaught errors, failed loads and blocked requests.
 
 import { appWith, expect, isolations, rawView, test } from '../support/index.js';
-import { expectCases } from './cases.js';
+import { expectCases, expectFindings } from './cases.js';
 
 test('errors carry their line, and repeats fold into a count', async ({ mount, serve }) => {
   const cdn = await serve({ '/lib.js': { body: '\n\nnull.size', headers: { 'access-control-allow-origin': '*' } } });
@@ -43,16 +43,15 @@ test('errors carry their line, and repeats fold into a count', async ({ mount, s
 
 for (const isolation of isolations) {
   test(`a relative URL is named as the app wrote it, once, in ${isolation}`, async ({ mount }) => {
-    const loading = (body, url) => ({
-      app: appWith(rawView({ body: `<p>Text</p>${body}` })),
-      isolation,
-      finds: { 'relative-url': new RegExp(`^[^\\n]*${url}[^\\n]*\\n$`) },
-    });
-    await expectCases(mount, {
-      image: loading('<img src="./logo.png">', 'logo.png'),
-      style: loading('<link rel="stylesheet" href="/assets/style.css">', '/assets/style.css'),
-      fetch: loading(`<script>fetch('/api/rows')</script>`, '/api/rows'),
-    });
+    const body = `<p>Text</p><img src="./logo.png"><link rel="stylesheet" href="/assets/style.css">
+      <script>fetch('/api/rows')</script>`;
+    const inspector = await mount({ app: appWith(rawView({ body })), isolation });
+    const named = async () =>
+      (await inspector.settled()).findings
+        .map(({ message }) => message.match(/logo.png|\/assets\/style.css|\/api\/rows/)?.[0])
+        .sort();
+    await expect.poll(named).toEqual(['/api/rows', '/assets/style.css', 'logo.png']);
+    await expectFindings(inspector, { 'relative-url': '' });
   });
 }
 

@@ -10,7 +10,7 @@ const heightOf = ({ inView }) => inView(() => innerHeight);
 const isTall = (height) => (inspector) => expect.poll(() => heightOf(inspector)).toBe(height);
 const tall = '<div style="height: 900px; background: teal"></div>';
 
-test('F30 a height that follows the frame is stopped', async ({ mount }) => {
+test('a height that follows the frame is stopped', async ({ mount }) => {
   const loop = (app) => ({
     app,
     act: ({ codes }) => expect.poll(codes, { timeout: 45_000 }).toContain('size-loop'),
@@ -33,7 +33,7 @@ test('F30 a height that follows the frame is stopped', async ({ mount }) => {
   });
 });
 
-test('F30 real growth is left alone', async ({ mount }) => {
+test('real growth is left alone', async ({ mount }) => {
   const box = '<div id="box" style="height: 40px; background: teal"></div>';
   const growing = (script) => ({ app: styled('body { margin: 0 }', box, { script }), act: isTall(640) });
   await expectCases(mount, {
@@ -50,7 +50,7 @@ test('F30 real growth is left alone', async ({ mount }) => {
   });
 });
 
-test('F31 a view that fills its frame, and so cannot grow, is named', async ({ mount }) => {
+test('a view that fills its frame, and so cannot grow, is named', async ({ mount }) => {
   const chain = 'html, body, #map { height: 100%; margin: 0 }';
   const finds = { 'size-collapsed': 'its content fills the frame' };
   await expectCases(mount, {
@@ -70,7 +70,7 @@ test('F31 a view that fills its frame, and so cannot grow, is named', async ({ m
   });
 });
 
-test('F32 content that is cut off is named, with its height', async ({ mount }) => {
+test('content that is cut off is named, with its height', async ({ mount }) => {
   const reporting = (height) =>
     appWith(
       rawView({
@@ -130,7 +130,7 @@ test('a view that has its result and shows nothing is named', async ({ mount }) 
   });
 });
 
-test('F30 F33 a view keeps its state through every mode, and gets its inline height back', async ({ mount }) => {
+test('a view keeps its state through every mode, and gets its inline height back', async ({ mount }) => {
   const counter = '<button onclick="this.textContent++">0</button>';
   const css = 'body { margin: 0; height: 240px } .fullscreen body { height: 100vh }';
   const script = () =>
@@ -147,7 +147,7 @@ test('F30 F33 a view keeps its state through every mode, and gets its inline hei
   await expectFindings(inspector);
 });
 
-test("F35 a phone's insets are sent to the view and drawn over it", async ({ mount }) => {
+test("a phone's insets are sent to the view and drawn over it", async ({ mount }) => {
   const attributes = { device: 'iphone-15', 'display-mode': 'fullscreen', host: 'spec' };
   const inspector = await mount({
     app: styled('button { position: fixed; bottom: 0 }', '<button>Pay</button>'),
@@ -159,7 +159,7 @@ test("F35 a phone's insets are sent to the view and drawn over it", async ({ mou
   await expect(inspector.element.locator('[part=safe-area]')).toHaveCSS('border-bottom-width', `${bottom}px`);
 });
 
-test('F34 a view with no dark scheme is told why it is white in a dark host', async ({ mount, page }) => {
+test('a view with no dark scheme is told why it is white in a dark host', async ({ mount, page }) => {
   await page.emulateMedia({ colorScheme: 'dark' });
   await expectCases(mount, {
     'no scheme': { app: styled(''), finds: { 'white-backdrop': 'color-scheme: light dark' } },

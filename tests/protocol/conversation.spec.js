@@ -6,7 +6,7 @@ const csv = { type: 'resource', resource: { uri: 'file:///q3.csv', mimeType: 'te
 const question = { messages: [{ role: 'user', content: { type: 'text', text: 'Name this chart' } }], maxTokens: 20 };
 const answer = { role: 'assistant', content: { type: 'text', text: 'From the test' }, model: 'stand-in' };
 
-test('H28 a link opens in a new tab once the person agrees, with no way back', async ({ render, serve, context }) => {
+test('a link opens in a new tab once the person agrees, with no way back', async ({ render, serve, context }) => {
   const docs = await serve({ '/guide.html': '<title>Guide</title>' });
   const url = `${docs.origin}/guide.html`;
   const inspector = await render();
@@ -25,55 +25,70 @@ test('H28 a link opens in a new tab once the person agrees, with no way back', a
   expect(await inspector.events('openlink')).toEqual([{ url }, { url }]);
 });
 
-test('a link that could run code or mislead is refused, as the browser would parse it', async ({ render }) => {
+test('a link or a download that is unsafe, cancelled or declined goes nowhere', async ({ render, outsider }) => {
   const inspector = await render();
-  const urls = [' javascript:alert(1)', 'java\tscript:alert(1)', 'data:text/html,hi', '/admin', 'https:admin'];
 
-  for (const url of [...urls, 'https://bank.example@other.example/', 'https://\\bank.example@other.example']) {
-    expect(await inspector.app('openLink', { url }), url).toEqual({ isError: true });
-  }
-  expect(await inspector.events('openlink')).toEqual([]);
-});
+  await test.step('a link that could run code or mislead is refused, as the browser would parse it', async () => {
+    const urls = [' javascript:alert(1)', 'java\tscript:alert(1)', 'data:text/html,hi', '/admin', 'https:admin'];
 
-test('the page can cancel a link or a download before the person is asked', async ({ render }) => {
-  const inspector = await render();
-  await inspector.element.evaluate((node) => {
-    for (const type of ['openlink', 'download']) node.addEventListener(type, (event) => event.preventDefault());
+    for (const url of [...urls, 'https://bank.example@other.example/', 'https://\\bank.example@other.example']) {
+      expect(await inspector.app('openLink', { url }), url).toEqual({ isError: true });
+    }
+    expect(await inspector.events('openlink')).toEqual([]);
   });
 
-  expect(await inspector.app('openLink', { url: 'https://example.org/' })).toEqual({ isError: true });
-  expect(await inspector.app('downloadFile', { contents: [csv] })).toEqual({ isError: true });
-  expect(await inspector.events('download')).toEqual([{ contents: [csv] }]);
+  await test.step('a download from the web shows its address before anything is fetched', async () => {
+    const uri = `${outsider.origin}/report.pdf?rows=all`;
+
+    const declined = inspector.app('downloadFile', { contents: [{ type: 'resource_link', uri, name: 'Report' }] });
+    await expect(prompt(inspector)).toContainText(uri);
+    await press(inspector, 'Decline');
+
+    expect(await declined).toEqual({ isError: true });
+    expect(outsider.paths()).toEqual([]);
+  });
+
+  await test.step('the page can cancel a link or a download before the person is asked', async () => {
+    await inspector.element.evaluate((node) => {
+      for (const type of ['openlink', 'download']) node.addEventListener(type, (event) => event.preventDefault());
+    });
+
+    expect(await inspector.app('openLink', { url: 'https://example.org/' })).toEqual({ isError: true });
+    expect(await inspector.app('downloadFile', { contents: [csv] })).toEqual({ isError: true });
+    expect(await inspector.events('download')).toContainEqual({ contents: [csv] });
+  });
 });
 
 withEachSdk(() => {
-  test('H29 a message joins the conversation with its role, and starts a turn', async ({ render }) => {
+  test('context and messages reach the model', async ({ render }) => {
     const inspector = await render({ onchat: () => ({}) });
-    const message = { role: 'user', content: text('<b>More</b> about Oslo') };
 
-    expect(await inspector.app('sendMessage', message)).toEqual({});
+    await test.step('the next turn has the last context and no earlier one', async () => {
+      const last = { content: text('Showing March') };
 
-    await expect(inspector.element.locator('[part~=user-message]')).toHaveText('<b>More</b> about Oslo');
-    await expect.poll(() => inspector.chats.map(({ messages }) => messages.at(-1))).toEqual([message]);
-    expect(await inspector.events('appmessage')).toEqual([message]);
-  });
+      await inspector.app('updateModelContext', { content: text('Showing January'), structuredContent: { month: 1 } });
+      expect(await inspector.app('updateModelContext', last)).toEqual({});
+      expect(inspector.chats).toEqual([]);
+      await inspector.call('send', 'Explain this');
 
-  test('H30 the next turn has the last context and no earlier one', async ({ render }) => {
-    const inspector = await render({ onchat: () => ({}) });
-    const last = { content: text('Showing March') };
+      expect(inspector.chats[0].appContext).toEqual([{ tool: 'show', ...last }]);
+      expect(JSON.stringify(inspector.chats)).not.toContain('January');
+      expect((await inspector.events('modelcontext')).at(-1)).toEqual(last);
+    });
 
-    await inspector.app('updateModelContext', { content: text('Showing January'), structuredContent: { month: 1 } });
-    expect(await inspector.app('updateModelContext', last)).toEqual({});
-    expect(inspector.chats).toEqual([]);
-    await inspector.call('send', 'Explain this');
+    await test.step('a message joins the conversation with its role, and starts a turn', async () => {
+      const message = { role: 'user', content: text('<b>More</b> about Oslo') };
 
-    expect(inspector.chats[0].appContext).toEqual([{ tool: 'show', ...last }]);
-    expect(JSON.stringify(inspector.chats)).not.toContain('January');
-    expect((await inspector.events('modelcontext')).at(-1)).toEqual(last);
+      expect(await inspector.app('sendMessage', message)).toEqual({});
+
+      await expect(inspector.element.locator('[part~=user-message]').last()).toHaveText('<b>More</b> about Oslo');
+      await expect.poll(() => inspector.chats.slice(1).map(({ messages }) => messages.at(-1))).toEqual([message]);
+      expect(await inspector.events('appmessage')).toEqual([message]);
+    });
   });
 });
 
-test("H34 a download is confirmed, and named by its URI's last segment made safe", async ({ render, page }) => {
+test("a download is confirmed, and named by its URI's last segment made safe", async ({ render, page }) => {
   const inspector = await render({ onrequest: ({ params }) => ({ contents: [{ ...params, blob: 'AP8=' }] }) });
   const downloads = [];
   page.on('download', (download) => downloads.push(download));
@@ -94,19 +109,7 @@ test("H34 a download is confirmed, and named by its URI's last segment made safe
   expect(downloads).toHaveLength(2);
 });
 
-test('a download from the web shows its address before anything is fetched', async ({ render, outsider }) => {
-  const inspector = await render();
-  const uri = `${outsider.origin}/report.pdf?rows=all`;
-
-  const declined = inspector.app('downloadFile', { contents: [{ type: 'resource_link', uri, name: 'Report' }] });
-  await expect(prompt(inspector)).toContainText(uri);
-  await press(inspector, 'Decline');
-
-  expect(await declined).toEqual({ isError: true });
-  expect(outsider.paths()).toEqual([]);
-});
-
-test('H35 sampling needs approval each time, and is limited in cost and rate', async ({ render }) => {
+test('sampling needs approval each time, and is limited in cost and rate', async ({ render }) => {
   const inspector = await render({ onrequest: () => answer });
   const sample = (params) => inspector.app('createSamplingMessage', { ...question, ...params });
 

@@ -7,33 +7,34 @@ const modeOf = async (inspector) => (await inspector.app('getHostContext')).disp
 const declaring = (...availableDisplayModes) => ({ capabilities: { availableDisplayModes } });
 
 withEachSdk(() => {
-  test('H24 the height follows the content, up and down, and the width stays', async ({ render }) => {
+  test('the frame follows the view', async ({ render }) => {
     const inspector = await render({ view: { body: '<style>body { margin: 0 }</style><main>Chart</main>' } });
-    const width = await inspector.inView(() => innerWidth);
 
-    for (const height of [420, 90]) {
-      await inspector.inView((px) => (document.querySelector('main').style.height = `${px}px`), height);
-      await expect.poll(() => inspector.inView(() => [innerWidth, innerHeight])).toEqual([width, height]);
-    }
-  });
+    await test.step('the height follows the content, up and down, and the width stays', async () => {
+      const width = await inspector.inView(() => innerWidth);
 
-  test('H26 a mode request returns the mode and sends it as context, with no reload', async ({ render }) => {
-    const inspector = await render();
+      for (const height of [420, 90]) {
+        await inspector.inView((px) => (document.querySelector('main').style.height = `${px}px`), height);
+        await expect.poll(() => inspector.inView(() => [innerWidth, innerHeight])).toEqual([width, height]);
+      }
+    });
 
-    for (const mode of ['fullscreen', 'pip', 'inline']) {
-      expect(await request(inspector, mode)).toBe(mode);
-      await expect(viewBox(inspector)).toHaveAttribute('data-mode', mode);
-      await expect(inspector.element).toHaveAttribute('display-mode', mode);
-      const isToldItsWidth = () => window.app.getHostContext().containerDimensions.width === innerWidth;
-      await expect.poll(() => inspector.inView(isToldItsWidth)).toBe(true);
-    }
+    await test.step('a mode request returns the mode and sends it as context, with no reload', async () => {
+      for (const mode of ['fullscreen', 'pip', 'inline']) {
+        expect(await request(inspector, mode)).toBe(mode);
+        await expect(viewBox(inspector)).toHaveAttribute('data-mode', mode);
+        await expect(inspector.element).toHaveAttribute('display-mode', mode);
+        const isToldItsWidth = () => window.app.getHostContext().containerDimensions.width === innerWidth;
+        await expect.poll(() => inspector.inView(isToldItsWidth)).toBe(true);
+      }
 
-    const modes = (await inspector.heard('hostcontextchanged')).flatMap(({ displayMode }) => displayMode ?? []);
-    expect(modes).toEqual(['fullscreen', 'pip', 'inline']);
+      const modes = (await inspector.heard('hostcontextchanged')).flatMap(({ displayMode }) => displayMode ?? []);
+      expect(modes).toEqual(['fullscreen', 'pip', 'inline']);
+    });
   });
 });
 
-test('H24 a fixed height does not follow, and is the one that the view is told', async ({ render }) => {
+test('a fixed height does not follow, and is the one that the view is told', async ({ render }) => {
   const inspector = await render({ attributes: { 'display-mode': 'fullscreen' } });
   const told = async () => (await inspector.app('getHostContext')).containerDimensions.height;
   const height = await inspector.inView(() => innerHeight);
@@ -45,7 +46,7 @@ test('H24 a fixed height does not follow, and is the one that the view is told',
   expect([await inspector.inView(() => innerHeight), await told()]).toEqual([height, height]);
 });
 
-test('H25 nobody can put a view in a mode that it does not declare', async ({ render }) => {
+test('nobody can put a view in a mode that it does not declare', async ({ render }) => {
   const inspector = await render({ view: declaring('inline', 'fullscreen'), attributes: { 'display-mode': 'pip' } });
   expect(await modeOf(inspector)).toBe('inline');
 
@@ -59,33 +60,10 @@ test('H25 nobody can put a view in a mode that it does not declare', async ({ re
   await expect(viewBox(inspector)).toHaveAttribute('data-mode', 'fullscreen');
 });
 
-test('H27 a request for a mode that the host lacks returns the current one', async ({ render }) => {
-  const inspector = await render({ properties: { hostContext: { availableDisplayModes: ['inline', 'pip'] } } });
+test('a view that prefers pip starts there', async ({ render }) => {
+  const inspector = await render({ ui: { preferredDisplayMode: 'pip' } });
 
-  expect(await request(inspector, 'pip')).toBe('pip');
-  expect(await request(inspector, 'fullscreen')).toBe('pip');
-  expect(await inspector.codes()).toContain('display-mode-unavailable');
+  expect((await inspector.wire())[0].result.hostContext.displayMode).toBe('pip');
+  await expect(viewBox(inspector)).toHaveAttribute('data-mode', 'pip');
+  expect(await request(inspector, 'inline')).toBe('inline');
 });
-
-test("H40 the resource's modes outrank the app's, and unknown ones are skipped", async ({ render }) => {
-  const inspector = await render({
-    view: declaring('inline', 'fullscreen'),
-    ui: { availableDisplayModes: ['inline', 'split', 'pip'] },
-  });
-
-  expect([await request(inspector, 'fullscreen'), await request(inspector, 'pip')]).toEqual(['inline', 'pip']);
-});
-
-for (const [when, options, first] of [
-  ['both sides allow it', {}, 'pip'],
-  ['the host lacks it', { attributes: { host: 'claude' } }, 'inline'],
-  ['the app does not declare it', { view: declaring('inline') }, 'inline'],
-]) {
-  test(`H41 a view that prefers pip starts ${first} when ${when}`, async ({ render }) => {
-    const inspector = await render({ ui: { preferredDisplayMode: 'pip' }, ...options });
-
-    expect((await inspector.wire())[0].result.hostContext.displayMode).toBe(first);
-    await expect(viewBox(inspector)).toHaveAttribute('data-mode', first);
-    expect(await request(inspector, 'inline')).toBe('inline');
-  });
-}

@@ -3,7 +3,7 @@
 import { expect } from '../support/index.js';
 import { test } from '../support/demo.js';
 
-test('H01 the server is told of the extension and its MIME type', async ({ demo, page }) => {
+test('the server is told of the extension and its MIME type', async ({ demo, page }) => {
   const opening = page.waitForRequest((request) => request.method() === 'POST' && request.url().endsWith('/mcp'));
   await page.goto(demo);
 

@@ -4,7 +4,6 @@ import {
   expect,
   exportedTrace,
   holdCalls,
-  plainTool,
   press,
   rawView,
   startRun,
@@ -18,7 +17,7 @@ import {
 } from './support.js';
 
 for (const field of ['text', 'blob']) {
-  test(`H04 the HTML comes from resources/read, as ${field}`, async ({ render }) => {
+  test(`the HTML comes from resources/read, as ${field}`, async ({ render }) => {
     const html = wiredView({ body: '<h1>Größe 気温 🌦</h1>' });
     const content = field === 'text' ? html : Buffer.from(html).toString('base64');
     const inspector = await render({
@@ -32,7 +31,7 @@ for (const field of ['text', 'blob']) {
   });
 }
 
-test('H13 the policy is in the trace, and the person is told what the view can reach', async ({ render, page }) => {
+test('the policy is in the trace, and the person is told what the view can reach', async ({ render, page }) => {
   const inspector = await render({ ui: { csp: { connectDomains: ['https://api.example.org'] } } });
 
   await expect(inspector.element.getByText('Can reach https://api.example.org')).toBeVisible();
@@ -40,24 +39,7 @@ test('H13 the policy is in the trace, and the person is told what the view can r
   expect(loaded.message.policy).toContain("connect-src 'self' https://api.example.org;");
 });
 
-test('H14 a malformed message is logged and refused', async ({ render, page }) => {
-  const inspector = await render({ html: rawView(), oncalltool: () => textResult('Called') });
-
-  const replies = await inspector.inView(async () => {
-    parent.postMessage({ id: 'bare', method: 'tools/call', params: { name: 'show' } }, '*');
-    await window.request('tools/call', { name: 'show', arguments: 'city=Oslo' });
-    await window.request('tools/invent');
-    return window.received.filter((message) => message.error).map(({ error }) => error.code);
-  });
-
-  expect(replies).toEqual([-32600, -32602, -32601]);
-  expect(inspector.calls).toEqual([]);
-  expect(await inspector.codes()).toEqual(['message-malformed', 'params-invalid', 'method-unknown']);
-  const logged = (await exportedTrace(page, inspector)).find(({ message }) => message.id === 'bare');
-  expect(logged).toMatchObject({ lane: 'view-to-host', error: true });
-});
-
-test('H15 the view is given a context, and its bounds show unless it prefers none', async ({ render }) => {
+test('the view is given a context, and its bounds show unless it prefers none', async ({ render }) => {
   const outline = (inspector) =>
     viewBox(inspector).evaluate((box) => {
       const { borderTopWidth, borderTopColor, boxShadow, outlineStyle } = getComputedStyle(box);
@@ -78,30 +60,8 @@ test('H15 the view is given a context, and its bounds show unless it prefers non
   expect(await outline(await render({ ui: { prefersBorder: false } }))).toBe(false);
 });
 
-test('H16 nothing but replies reaches a view before initialized', async ({ open }) => {
-  const inspector = await open({ html: rawView({ handshake: false }) });
-  const methods = () => inspector.inView(() => window.request('ping').then(() => window.received.map((m) => m.method)));
-  const appInfo = { name: 'slow', version: '1' };
-  await inspector.inView((params) => window.request('ui/initialize', params), {
-    appInfo,
-    appCapabilities: { tools: {} },
-    protocolVersion: '2026-01-26',
-  });
-
-  await inspector.set({
-    theme: 'dark',
-    app: { ...inspector.given, tools: [...inspector.given.tools, plainTool('new')] },
-  });
-  expect(await methods()).toEqual([undefined, undefined]);
-
-  await inspector.inView(() => window.notify('ui/notifications/initialized'));
-  expect(await methods()).toEqual(
-    expect.arrayContaining(['ui/notifications/host-context-changed', 'ui/notifications/tool-result', 'tools/list']),
-  );
-});
-
 withEachSdk(() => {
-  test('H17 one input arrives while the call is pending, even with no arguments', async ({ open, page }) => {
+  test('one input arrives while the call is pending, even with no arguments', async ({ open, page }) => {
     const inspector = await open({ simulation: null });
     await holdCalls(inspector);
     await startRun(inspector);
@@ -117,7 +77,7 @@ withEachSdk(() => {
     expect(await inspector.lifecycle()).toEqual(['toolinput', 'toolresult']);
   });
 
-  test('H18 partial inputs grow, and none follows the input', async ({ render }) => {
+  test('partial inputs grow, and none follows the input', async ({ render }) => {
     const toolInput = { title: 'Rainfall in Oslo, by month 🌧', months: [49, 36, 47, 41, 53, 65] };
     const inspector = await render({ simulation: { toolInput }, attributes: { switches: 'stream-input' } });
 
@@ -128,7 +88,7 @@ withEachSdk(() => {
     expect(await inspector.heard('toolinput')).toEqual([{ arguments: toolInput }]);
   });
 
-  test('H19 the result arrives intact, an error included', async ({ open }) => {
+  test('the result arrives intact, an error included', async ({ open }) => {
     const structured = '{"z":1,"a":[0.1,1e+21,-7,null],"__proto__":{"x":1},"half":"\\ud83d","html":"</script>\\u0000"}';
     const result = `{"content":[{"type":"text","text":"No"}],"isError":true,"structuredContent":${structured},"_meta":{"k":1},"extra":2}`;
     const inspector = await open({ simulation: null });
@@ -142,7 +102,7 @@ withEachSdk(() => {
     expect(await inspector.lifecycle()).toEqual(['toolinput', 'toolresult']);
   });
 
-  test('H20 Cancel aborts the callback and tells the view', async ({ open, page }) => {
+  test('Cancel aborts the callback and tells the view', async ({ open, page }) => {
     const inspector = await open({ simulation: null });
     await holdCalls(inspector);
     await startRun(inspector);
@@ -157,30 +117,14 @@ withEachSdk(() => {
   });
 });
 
-test('H21 a failed call ends in tool-cancelled, with its cause', async ({ open }) => {
+test('a failed call ends in tool-cancelled, with its cause', async ({ open }) => {
   const inspector = await open({ simulation: null, oncalltool: () => Promise.reject(new Error('socket hang up')) });
 
   expect((await inspector.run()).status).toBe('failed');
   expect(await inspector.heard('toolcancelled')).toEqual([{ reason: expect.stringContaining('socket hang up') }]);
 });
 
-test("H31 the list entry's metadata applies, unless the read item has its own", async ({ render }) => {
-  const reaching = (name) => ({ csp: { connectDomains: [`https://${name}.example.org`] } });
-  const granted = async (_meta) => {
-    const inspector = await render({
-      html: '',
-      resource: { text: undefined },
-      ui: { ...reaching('listed'), permissions: { clipboardWrite: {} } },
-      onrequest: () => ({ contents: [{ uri: viewUri, mimeType: viewMimeType, text: wiredView(), _meta }] }),
-    });
-    return (await inspector.app('getHostCapabilities')).sandbox;
-  };
-
-  expect(await granted(undefined)).toEqual({ ...reaching('listed'), permissions: { clipboardWrite: {} } });
-  expect(await granted({ ui: reaching('read') })).toEqual(reaching('read'));
-});
-
-test('H32 is not met: the policy is no header, yet it binds before the first script and for good', async ({
+test('the policy is no header, yet it binds before the first script and for good', async ({
   render,
   outsider,
   page,

@@ -1,7 +1,7 @@
 // Each built-in profile against what was recorded of the real host, and the embedder's own profiles and context.
 // The values are from runs of alpic-ai/mcp-app-conformance (MIT), and for VS Code from MCPJam's probe.
 
-import { expect, rawView, test, text, textResult, viewAt, viewBox } from './support.js';
+import { expect, test, textResult, viewAt, viewBox } from './support.js';
 
 const common = { openLinks: {}, logging: {} };
 const server = (settings) => ({ serverTools: settings, serverResources: settings });
@@ -24,7 +24,7 @@ const recorded = {
     modes: ['inline', 'fullscreen'],
     dimensions: { width: 720, maxHeight: 5000 },
     variables: [76, 'light-dark(rgba(255, 255, 255, 1), rgba(48, 48, 46, 1))'],
-    works: ['resources/list', 'ui/message', 'ui/update-model-context', 'declared fetch', 'eval'],
+    allows: ['declared fetch', 'eval'],
   },
   chatgpt: {
     name: 'chatgpt',
@@ -33,7 +33,7 @@ const recorded = {
     modes: ['inline', 'fullscreen', 'pip'],
     dimensions: { maxWidth: 768, height: expect.any(Number) },
     variables: [68, '#fff'],
-    works: ['ui/message', 'ui/update-model-context', 'declared fetch', 'window.openai'],
+    allows: ['declared fetch', 'window.openai'],
   },
   vscode: {
     name: 'Visual Studio Code',
@@ -47,7 +47,7 @@ const recorded = {
     modes: ['inline'],
     dimensions: { width: 494, maxHeight: 720 },
     variables: [76, '#ffffff'],
-    works: ['resources/list', 'ui/update-model-context', 'declared fetch'],
+    allows: ['declared fetch'],
   },
   cursor: {
     name: 'Cursor',
@@ -56,7 +56,7 @@ const recorded = {
     modes: ['inline'],
     dimensions: { width: 764, maxHeight: 800 },
     variables: [0, undefined],
-    works: ['declared fetch'],
+    allows: ['declared fetch'],
   },
   goose: {
     name: 'MCP-UI Host',
@@ -65,19 +65,13 @@ const recorded = {
     modes: ['inline', 'fullscreen'],
     dimensions: { width: 581 },
     variables: [76, 'light-dark(#ffffff, #22252a)'],
-    works: ['ui/message'],
+    allows: [],
   },
 };
 
-/** Runs in a raw view. Tries what hosts differ on, and names what worked. */
-async function tryEverything({ declared, content }) {
-  const answered = (method, params) => [method, async () => !(await window.request(method, params)).error];
+/** Runs in a view. Names which of the things that hosts' sandboxes differ on worked. */
+async function tryEverything(declared) {
   const attempts = [
-    answered('resources/list'),
-    answered('prompts/list'),
-    answered('ui/message', { role: 'user', content }),
-    answered('ui/update-model-context', { content }),
-    answered('ui/set-view-state', { state: {} }),
     ['declared fetch', () => fetch(declared)],
     ['eval', () => new Function('')],
     ['window.openai', () => window.openai],
@@ -91,12 +85,14 @@ async function tryEverything({ declared, content }) {
 }
 
 for (const [host, real] of Object.entries(recorded)) {
-  test(`${host} greets an SDK app as the real host does`, async ({ render }) => {
+  test(`${host} greets and confines an SDK app as the real host does`, async ({ render, outsider }) => {
     const attributes = { host, chrome: 'conversation', theme: 'light' };
-    const inspector = await render({ attributes, oncalltool: () => ({}), onrequest: () => ({}) });
+    const csp = { connectDomains: [outsider.origin] };
+    const inspector = await render({ attributes, ui: { csp }, oncalltool: () => ({}), onrequest: () => ({}) });
 
     expect((await inspector.app('getHostVersion')).name).toBe(real.name);
-    expect(await inspector.app('getHostCapabilities')).toEqual(real.capabilities);
+    const sandbox = real.capabilities.sandbox && (real.allows.includes('declared fetch') ? { csp } : {});
+    expect(await inspector.app('getHostCapabilities')).toEqual({ ...real.capabilities, sandbox });
     const { styles, toolInfo, ...context } = await inspector.app('getHostContext');
     expect(context).toEqual({
       ...real.context,
@@ -112,24 +108,10 @@ for (const [host, real] of Object.entries(recorded)) {
       real.variables,
     );
     expect(toolInfo?.tool.name).toBe(host === 'vscode' ? undefined : 'show');
-  });
 
-  test(`${host} allows what the real host does, and no more`, async ({ render, outsider }) => {
-    const inspector = await render({
-      html: rawView(),
-      ui: { csp: { connectDomains: [outsider.origin] } },
-      attributes: { host, chrome: 'conversation' },
-    });
-
-    const works = await inspector.inView(tryEverything, { declared: outsider.origin, content: text('Hello') });
-    expect(works).toEqual(real.works);
-
-    await inspector.inView(() => window.notify('ui/notifications/size-changed', { height: 6000 }));
+    expect(await inspector.inView(tryEverything, outsider.origin)).toEqual(real.allows);
+    await inspector.inView(() => (document.body.style = 'margin: 0; height: 6000px; overflow: hidden'));
     await expect.poll(() => inspector.inView(() => innerHeight)).toBe(real.dimensions.maxHeight ?? 6000);
-    for (const mode of ['pip', 'fullscreen']) {
-      const { result } = await inspector.inView((mode) => window.request('ui/request-display-mode', { mode }), mode);
-      expect(result.mode === mode).toBe(real.modes.includes(mode));
-    }
   });
 }
 

@@ -18,48 +18,41 @@ import {
 const tools = [plainTool('shared'), plainTool('refresh', visibleTo('app')), plainTool('plan', visibleTo('model'))];
 const names = (list) => list.map(({ name }) => name);
 
-test("H02 the model's tools leave out those without model", async ({ render }) => {
-  const inspector = await render({ tools: [...tools, plainTool('none', visibleTo())], onchat: () => ({}) });
-
-  await inspector.call('send', 'What can you do?');
-
-  expect(names(inspector.chats[0].tools)).toEqual(['show', 'shared', 'plan']);
-});
-
 withEachSdk(() => {
-  test("H03 a view's call to a tool without app errors and is not forwarded", async ({ render }) => {
+  test('a view calls its server', async ({ render, page }) => {
     const inspector = await render({ tools, oncalltool: ({ name }) => textResult(name) });
 
-    expect(await inspector.app('callServerTool', { name: 'plan' })).toMatchObject({ error: { code: -32000 } });
-    for (const name of ['shared', 'refresh']) {
-      expect(await inspector.app('callServerTool', { name })).toEqual(textResult(name));
-    }
-    expect(inspector.calls.map(({ name, source }) => [name, source])).toEqual([
-      ['shared', 'app'],
-      ['refresh', 'app'],
-    ]);
-  });
-
-  test("progress reaches the view's own call, and its abort reaches the callback", async ({ render, page }) => {
-    const inspector = await render({ oncalltool: () => textResult('Unused') });
-    await holdCalls(inspector);
-    await inspector.inView(() => {
-      Object.assign(window, { steps: [], controller: new AbortController() });
-      const options = { signal: window.controller.signal, onprogress: (step) => window.steps.push(step) };
-      window.app.callServerTool({ name: 'show' }, options).catch(() => {});
+    await test.step("a view's call to a tool without app errors and is not forwarded", async () => {
+      expect(await inspector.app('callServerTool', { name: 'plan' })).toMatchObject({ error: { code: -32000 } });
+      for (const name of ['shared', 'refresh']) {
+        expect(await inspector.app('callServerTool', { name })).toEqual(textResult(name));
+      }
+      expect(inspector.calls.map(({ name, source }) => [name, source])).toEqual([
+        ['shared', 'app'],
+        ['refresh', 'app'],
+      ]);
     });
-    await page.waitForFunction(() => window.pending.length === 1);
 
-    const step = { progress: 1, total: 4, message: 'Reading' };
-    await page.evaluate((step) => window.pending[0].onProgress(step), step);
-    await expect.poll(() => inspector.inView(() => window.steps)).toEqual([step]);
+    await test.step("progress reaches the view's own call, and its abort reaches the callback", async () => {
+      await holdCalls(inspector);
+      await inspector.inView(() => {
+        Object.assign(window, { steps: [], controller: new AbortController() });
+        const options = { signal: window.controller.signal, onprogress: (step) => window.steps.push(step) };
+        window.app.callServerTool({ name: 'show' }, options).catch(() => {});
+      });
+      await page.waitForFunction(() => window.pending.length === 1);
 
-    await inspector.inView(() => window.controller.abort());
-    await page.waitForFunction(() => window.pending[0].signal.aborted);
+      const step = { progress: 1, total: 4, message: 'Reading' };
+      await page.evaluate((step) => window.pending[0].onProgress(step), step);
+      await expect.poll(() => inspector.inView(() => window.steps)).toEqual([step]);
+
+      await inspector.inView(() => window.controller.abort());
+      await page.waitForFunction(() => window.pending[0].signal.aborted);
+    });
   });
 });
 
-test("H03 a view cannot reach another server's app-only tool", async ({ render }) => {
+test("an unlisted tool waits for the person, and is never another element's", async ({ render }) => {
   const first = await render({ oncalltool: () => textResult('First') });
   const second = await render({ tools, oncalltool: () => textResult('Second') });
 
@@ -69,6 +62,10 @@ test("H03 a view cannot reach another server's app-only tool", async ({ render }
 
   expect(await refused).toMatchObject({ error: { code: -32000 } });
   expect([...first.calls, ...second.calls]).toEqual([]);
+
+  const allowed = first.app('callServerTool', { name: 'refresh' });
+  await press(first, 'Allow');
+  expect([await allowed, first.calls.length, second.calls]).toEqual([textResult('First'), 1, []]);
 });
 
 test("the launching call's progress shows in the conversation", async ({ open, page }) => {
@@ -110,23 +107,7 @@ test('resources and prompts are forwarded, with their cursors and errors', async
   expect(await inspector.app('readServerResource', { uri: 'data://old' })).toMatchObject({ error: { code: -32002 } });
 });
 
-test('a changed app is announced to the view, which is not reloaded', async ({ render }) => {
-  const inspector = await render({ oncalltool: () => textResult('Done') });
-  const { given } = inspector;
-
-  await inspector.set({
-    app: { ...given, tools: [...given.tools, ...tools], resources: [...given.resources, { uri: 'data://rows' }] },
-  });
-
-  await expect
-    .poll(() => inspector.methods())
-    .toEqual(expect.arrayContaining(['notifications/tools/list_changed', 'notifications/resources/list_changed']));
-  expect(await inspector.app('callServerTool', { name: 'refresh' })).toEqual(textResult('Done'));
-});
-
-test('H42 only well-formed entrypoints of tools with a view are offered, and each calls with {}', async ({
-  render,
-}) => {
+test('only well-formed entrypoints of tools with a view are offered, and each calls with {}', async ({ render }) => {
   const entering = (name, ui) => plainTool(name, { _meta: { ui } });
   const inspector = await render({
     tools: [

@@ -1,6 +1,6 @@
 // What the protocol tests share: views on the official SDK, under the `spec` profile unless a test says otherwise.
 
-import { appWith, test as base, expect, sdkView } from '../support/index.js';
+import { appWith, test as base, drive, expect, sdkView } from '../support/index.js';
 
 export * from '../support/index.js';
 
@@ -10,10 +10,8 @@ const recordWire = `window.wire = []; addEventListener('message', ({ data }) => 
 export const wiredView = ({ script = () => {}, ...view } = {}) =>
   sdkView({ ...view, script: `${recordWire}(${script})()` });
 
-/** Adds ways to act as the app. `view` is the FrameLocator of the view. */
-export function asApp(view) {
-  const inView = (action, argument) =>
-    view.locator(':root').evaluate(new Function('_', 'argument', `return (${action})(argument)`), argument);
+/** Adds ways to act as the app. */
+function asApp(inView) {
   const wire = () => inView(() => window.wire);
   return {
     inView,
@@ -31,13 +29,13 @@ export function asApp(view) {
     heard: (event) => inView((name) => window.received.filter((e) => e.event === name).map((e) => e.params), event),
     /** The app's events so far, less changes of context. */
     lifecycle: () => inView(() => window.received.map((e) => e.event).filter((name) => name.startsWith('tool'))),
-    methods: async () => (await wire()).flatMap(({ method }) => method ?? []),
   };
 }
 
 /** The view at a place in the conversation, where there are several. */
-export const viewAt = ({ element }, index) =>
-  asApp(element.locator('[part~=view]').nth(index).frameLocator('iframe').frameLocator('iframe'));
+export function viewAt({ element }, index) {
+  return asApp(drive(element.locator('[part~=view]').nth(index)).inView);
+}
 
 export const test = base.extend({
   sdkVersion: [2, { option: true }],
@@ -48,7 +46,7 @@ export const test = base.extend({
       const page = html ?? wiredView({ version: sdkVersion, ...view });
       const app = appWith(page, { tool, resource, ui, simulation, tools });
       const inspector = await mount({ app, attributes: { host: 'spec', ...attributes }, ...options });
-      return { ...inspector, ...asApp(inspector.view), given: app };
+      return { ...inspector, ...asApp(inspector.inView), given: app };
     }),
 
   /** The same, once the view has rendered. */

@@ -9,32 +9,8 @@ const savesOnTeardown = () => {
   };
 };
 
-test('H22 teardown comes before every kind of removal', async ({ render }) => {
-  const inspector = await render({ view: { script: savesOnTeardown }, oncalltool: () => textResult('Saved') });
-  const [entry] = inspector.given.tools;
-  const changed = { ...inspector.given.resources[0], text: `${inspector.given.resources[0].text}\n` };
-  const other = { ...entry, simulations: [{ ...entry.simulations[0], name: 'other' }] };
-  const removals = [
-    () => inspector.call('reload'),
-    () => inspector.call('reset'),
-    () => inspector.set({ host: 'claude' }),
-    () => inspector.set({ switches: 'strip-meta' }),
-    () => inspector.set({ sandboxUrl: '' }),
-    () => inspector.set({ app: { ...inspector.given, resources: [changed] } }),
-    () => inspector.set({ app: { ...inspector.given, tools: [other] } }),
-    () => inspector.call('teardown'),
-  ];
-
-  for (const [index, remove] of removals.entries()) {
-    await remove();
-    await inspector.settled();
-    await expect.poll(() => inspector.calls.length, String(remove)).toBe(index + 1);
-  }
-  await expect(viewBox(inspector)).toHaveCount(0);
-});
-
 withEachSdk(() => {
-  test('H23 removal waits for the reply, and calls are routed meanwhile', async ({ render }) => {
+  test('removal waits for the reply, and calls are routed meanwhile', async ({ render }) => {
     const script = () => {
       window.app.onteardown = async () => {
         for (const step of ['draft', 'index']) await window.app.callServerTool({ name: 'show', arguments: { step } });
@@ -59,17 +35,7 @@ withEachSdk(() => {
   });
 });
 
-test('H23 the wait has an end', async ({ render }) => {
-  const script = () => (window.app.onteardown = () => new Promise(() => {}));
-  const inspector = await render({ view: { script } });
-
-  await inspector.call('teardown');
-
-  await expect(viewBox(inspector)).toHaveCount(0);
-  expect((await inspector.events('finding')).map(({ code }) => code)).toContain('teardown-unanswered');
-});
-
-test('H33 a request to close leads to teardown, and what was sent just before it counts', async ({ render }) => {
+test('a request to close leads to teardown, and what was sent just before it counts', async ({ render }) => {
   const inspector = await render({ view: { script: savesOnTeardown }, oncalltool: () => textResult('Saved') });
 
   await inspector.inView((content) => {

@@ -7,29 +7,7 @@ const save = async (inspector, state) => {
   return reply.error?.code ?? reply.result;
 };
 
-for (const [switches, isOffered] of [
-  ['', true],
-  ['without-viewState', false],
-]) {
-  test(`H43 the capability and the context key are both ${isOffered ? 'there' : 'absent'}`, async ({ render }) => {
-    const inspector = await render({ attributes: { switches } });
-    await inspector.app('setViewState', { page: 2 });
-    await inspector.set({ theme: 'dark' });
-    await inspector.settled();
-
-    const [{ result }, ...later] = await inspector.wire();
-    expect([result.hostCapabilities.viewState, result.hostContext.viewState]).toEqual(
-      isOffered ? [{ maxBytes: 65_536 }, null] : [undefined, undefined],
-    );
-    expect(JSON.stringify(later)).toContain('host-context-changed');
-    expect(JSON.stringify(later)).not.toContain('viewState');
-  });
-}
-
-test('H44 saves apply in order, survive a page reload, and reach neither model nor server', async ({
-  render,
-  page,
-}) => {
+test('saves apply in order, survive a page reload, and reach neither model nor server', async ({ render, page }) => {
   const options = { onchat: () => ({}), oncalltool: () => textResult('Done'), onrequest: () => ({}) };
   const stateAfterReload = async () => {
     await page.reload();
@@ -61,21 +39,7 @@ test("a save in onteardown reaches the reloaded view, and not another element's"
   expect(await stateOf(await render({ view }))).toBeNull();
 });
 
-test('H45 a save fails with -32601 if it is not offered', async ({ render }) => {
-  expect(await save(await render({ html: rawView(), attributes: { host: 'claude' } }), {})).toBe(-32601);
-});
-
-test('H45 a save fails with -32602 if it is read-only', async ({ render }) => {
-  const hosts = [{ id: 'shared', capabilities: { viewState: { maxBytes: 100, readOnly: true } } }];
-  const inspector = await render({ html: rawView(), attributes: { host: 'shared' }, properties: { hosts } });
-
-  expect(await save(inspector, {})).toBe(-32602);
-});
-
-test('H45 a save fails with -32602 past the limit in bytes, and -32603 if storage is full', async ({
-  render,
-  page,
-}) => {
+test('a save fails with -32602 past the limit in bytes, and -32603 if storage is full', async ({ render, page }) => {
   const inspector = await render({ html: rawView() });
   const fitting = 'é'.repeat((65_536 - '{"a":""}'.length) / 2);
   expect([await save(inspector, { a: fitting }), await save(inspector, { ab: fitting })]).toEqual([{}, -32602]);

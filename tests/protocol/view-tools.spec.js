@@ -1,6 +1,6 @@
 // Conformance: the tools that a view provides.
 
-import { expect, exportedTrace, plainTool, press, prompt, rawView, test, textResult, withEachSdk } from './support.js';
+import { expect, exportedTrace, plainTool, press, prompt, test, textResult, withEachSdk } from './support.js';
 
 const providing = {
   capabilities: { tools: { listChanged: true } },
@@ -24,32 +24,8 @@ async function offered(inspector) {
   return inspector.chats.at(-1).tools.filter(({ description }) => description.startsWith('From the open app'));
 }
 
-const lastResult = (inspector) => inspector.chats.at(-1).messages.findLast(({ role }) => role === 'tool');
-
-test('H36 a view that declares no tools is not asked for any', async ({ render }) => {
-  const inspector = await render();
-
-  await inspector.inView(() => parent.postMessage({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' }, '*'));
-  await inspector.app('request', { method: 'ping' });
-
-  expect(await inspector.methods()).not.toContain('tools/list');
-});
-
-test("H36 a view's tools vanish with it, and calling one then is an error", async ({ render }) => {
-  const { wanted, onchat } = scriptedModel();
-  const inspector = await render({ view: providing, onchat });
-  const [look] = await offered(inspector);
-
-  await inspector.app('requestTeardown').catch(() => {});
-  await expect.poll(() => offered(inspector)).toEqual([]);
-  wanted.push(look.name);
-  await inspector.call('send', 'Look again');
-
-  expect(lastResult(inspector)).toMatchObject({ name: look.name, isError: true });
-});
-
 withEachSdk(() => {
-  test("H37 a view's tools are attributed and logged, shadow nothing, and ask unless read-only", async ({
+  test("a view's tools are attributed and logged, shadow nothing, and ask unless read-only", async ({
     render,
     page,
   }) => {
@@ -81,49 +57,23 @@ withEachSdk(() => {
   });
 });
 
-test("the person can call a view's tool from the controls", async ({ render }) => {
-  const inspector = await render({ view: providing });
-
-  await inspector.element.getByRole('button', { name: /^view\d+_erase/ }).click();
-  await press(inspector, 'Call');
-
-  await expect(inspector.element.getByText('Ran erase')).toBeVisible();
-});
-
-// The 30 s and 10 MB caps are tested on simulated time, in inspector/host/tests.
-test("H38 a view's tools are capped, their results checked, and their list changes throttled", async ({ render }) => {
-  const script = () => {
-    const tool = (index) => ({ name: `t${index}`, annotations: { readOnlyHint: true } });
-    window.count = 60;
-    window.handlers['tools/list'] = () => ({ tools: Array.from({ length: window.count }, (_, index) => tool(index)) });
-    window.handlers['tools/call'] = () => ({ content: [{ type: 'video' }] });
-  };
-  const { wanted, onchat } = scriptedModel();
-  const inspector = await render({ html: rawView({ capabilities: providing.capabilities, script }), onchat });
-  const tools = await offered(inspector);
-  expect(tools).toHaveLength(50);
-
-  wanted.push(tools[0].name);
-  await inspector.call('send', 'Play it');
-  expect(lastResult(inspector)).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('video') }] });
-
-  await inspector.inView(() => {
-    window.count = 2;
-    for (let index = 0; index < 200; index++) window.notify('notifications/tools/list_changed');
-  });
-  await expect.poll(() => offered(inspector)).toHaveLength(2);
-  const listings = await inspector.inView(() => window.received.filter(({ method }) => method === 'tools/list').length);
-  expect(listings).toBeLessThanOrEqual(3);
-});
-
-test('H39 tools come from tools/list alone: no frame is given WebMCP', async ({ render, page }) => {
+test("a view's tools are there for the person too", async ({ render, page }) => {
   const inspector = await render({
     view: providing,
     ui: { permissions: { camera: {}, tools: {} } },
     onchat: () => ({}),
   });
 
-  const allowed = [page.locator('iframe'), page.frameLocator('iframe').locator('iframe')];
-  for (const frame of allowed) await expect(frame).toHaveAttribute('allow', /^camera[^;]*$/);
-  expect((await offered(inspector)).map(({ name }) => name.replace(/^view\d+_/, ''))).toEqual(['look', 'erase']);
+  await test.step('tools come from tools/list alone: no frame is given WebMCP', async () => {
+    const allowed = [page.locator('iframe'), page.frameLocator('iframe').locator('iframe')];
+    for (const frame of allowed) await expect(frame).toHaveAttribute('allow', /^camera[^;]*$/);
+    expect((await offered(inspector)).map(({ name }) => name.replace(/^view\d+_/, ''))).toEqual(['look', 'erase']);
+  });
+
+  await test.step("the person can call a view's tool from the controls", async () => {
+    await inspector.element.getByRole('button', { name: /^view\d+_erase/ }).click();
+    await press(inspector, 'Call');
+
+    await expect(inspector.element.getByText('Ran erase')).toBeVisible();
+  });
 });

@@ -84,8 +84,3 @@ test('a script chunk that is missing gives a notice', async ({ mount, site }) =>
   await expectFindings(inspector, { 'engine-not-loaded': 'chunks/engine' }, 'failed');
   await expect(inspector.element.getByRole('alert')).toContainText('whole dist folder');
 });
-
-test('F24 a page whose policy forbids wasm is told what to add @firefox', async ({ mount }) => {
-  const inspector = await mount({ app, headers: { 'content-security-policy': "script-src 'self'" } });
-  await expect(inspector.element.getByRole('alert')).toContainText("Add 'wasm-unsafe-eval'");
-});

@@ -30,12 +30,13 @@ const busyView = doing(() => {
   request('ui/open-link', { url: 'https://example.com' });
   request('ui/unknown');
 });
+/** A view has to load before any but the first is reached, so each shows that the one before it broke nothing. */
 const hooks = [
+  'statechange',
   'oncalltool',
   'onrequest',
   'onchat',
   'abort',
-  'statechange',
   'finding',
   'appmessage',
   'modelcontext',
@@ -49,42 +50,45 @@ for (const [name, meddling] of Object.entries(meddlings)) {
     sandbox,
   }) => {
     const bystander = await mount({ app, attributes: { chrome: 'none' } });
-    for (const hook of hooks) {
-      const status = await page.evaluate(
-        async ({ hook, meddling, busyView, app, sandboxUrl }) => {
-          const node = document.createElement('mcp-inspector');
-          const { promise: meddled, resolve } = Promise.withResolvers();
-          let isFirst = true;
-          const at = (place) => {
-            if (place !== hook || !isFirst) return;
-            isFirst = false;
-            resolve();
-            new Function('node', meddling)(node);
-          };
-          node.oncalltool = (_, { signal }) => {
-            signal.onabort = () => at('abort');
-            at('oncalltool');
-            if (hook !== 'abort' || !isFirst) return { content: [{ type: 'text', text: 'Done.' }] };
-            setTimeout(() => node.teardown());
-            return new Promise(() => {});
-          };
-          node.onrequest = () => (at('onrequest'), { contents: [] });
-          node.onchat = () => (at('onchat'), {});
-          node.addEventListener(hook, () => at(hook));
-          node.style = 'position: fixed; inset: 0';
-          document.body.append(Object.assign(node, { app: busyView, sandboxUrl, chrome: 'conversation' }));
-          await meddled;
+    const status = await page.evaluate(
+      async ({ hooks, meddling, busyView, app, sandboxUrl }) => {
+        const node = document.createElement('mcp-inspector');
+        let awaited;
+        const at = (place) => {
+          if (place !== awaited?.hook) return;
+          awaited.resolve();
+          awaited = undefined;
+          new Function('node', meddling)(node);
+        };
+        node.oncalltool = (_, { signal }) => {
+          signal.onabort = () => at('abort');
+          at('oncalltool');
+          if (awaited?.hook !== 'abort') return { content: [{ type: 'text', text: 'Done.' }] };
+          setTimeout(() => node.teardown());
+          return new Promise(() => {});
+        };
+        node.onrequest = () => (at('onrequest'), { contents: [] });
+        node.onchat = () => (at('onchat'), {});
+        for (const hook of hooks.filter((hook) => !(hook in node))) node.addEventListener(hook, () => at(hook));
+        Object.assign(node, { app: busyView, sandboxUrl, chrome: 'conversation', style: 'position: fixed; inset: 0' });
+
+        for (const hook of hooks) {
+          await new Promise((resolve) => {
+            awaited = { hook, resolve };
+            if (node.isConnected) node.reset();
+            else document.body.append(node);
+          });
           await new Promise((resolve) => setTimeout(resolve));
-          if (!node.isConnected) document.body.append(node);
-          node.app = app;
-          const { status } = await node.run();
-          node.remove();
-          return status;
-        },
-        { hook, meddling, busyView, app, sandboxUrl: sandbox.urls['shared-origin'] },
-      );
-      expect.soft(status, hook).toBe('rendered');
-    }
+        }
+        if (!node.isConnected) document.body.append(node);
+        node.app = app;
+        const { status } = await node.run();
+        node.remove();
+        return status;
+      },
+      { hooks, meddling, busyView, app, sandboxUrl: sandbox.urls['shared-origin'] },
+    );
+    expect(status).toBe('rendered');
     await expectFindings(bystander);
   });
 }

@@ -16,17 +16,32 @@ import {
   viewUri,
 } from './support.js';
 
-/** A view that runs `action` as it starts, and keeps its value or the name of what it threw. */
-const trying = (action, options) =>
-  appWith(rawView({ script: `window.outcome = (async () => (${action})())().catch((error) => error.name)` }), options);
+/** A view that runs each action as it starts, and keeps its value or the name of what it threw. */
+const attempt = (action) => `(async () => (${action})())().catch((error) => error.name)`;
+const trying = (action, options) => appWith(rawView({ script: `window.outcome = ${attempt(action)}` }), options);
+const tryingAll = (...actions) =>
+  appWith(rawView({ script: `window.outcome = Promise.all([${actions.map(attempt).join(',\n')}])` }));
 const outcome = (inspector) => inspector.inView(() => window.outcome);
+
+const construct = () => typeof new Function('');
+const evaluate = () => eval('6 * 7');
+const compile = () =>
+  WebAssembly.instantiate(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)).then(({ instance }) => !!instance);
+const startWorker = () =>
+  new Promise((resolve) => {
+    const worker = new Worker(URL.createObjectURL(new Blob(['postMessage("ran")'])));
+    worker.onmessage = worker.onerror = (event) => resolve(event.data ?? 'failed');
+  });
 
 inEachMode((isolation) => {
   const isOpaque = isolation !== 'own-origin';
 
-  test('F18 storage works, in memory where the view is opaque @firefox', async ({ render }) => {
-    const inspector = await render(
-      trying(() => {
+  test('storage works, and a form goes nowhere @firefox', async ({ render, declared }) => {
+    const body = `<form action="${declared.origin}"></form><p>Draft</p>`;
+    const inspector = await render(appWith(rawView({ body }), { ui: { csp: { connectDomains: [declared.origin] } } }));
+
+    await test.step('storage is in memory where the view is opaque', async () => {
+      const seen = await inspector.inView(() => {
         const before = localStorage.getItem('count');
         localStorage.setItem('count', 1);
         localStorage.theme = 'dark';
@@ -39,72 +54,81 @@ inEachMode((isolation) => {
           sessionStorage.key(0),
           localStorage instanceof Storage,
         ];
-      }),
-    );
-    expect(await outcome(inspector)).toEqual([null, { theme: 'dark' }, 1, 'tab', true]);
-    expect((await findings(inspector, 'storage-in-memory')).map((each) => each.severity)).toEqual(
-      isOpaque ? ['info'] : [],
-    );
-  });
-
-  test('F18 cookies can be set, read and expired', async ({ render }) => {
-    const inspector = await render(
-      trying(() => {
-        const attributes = 'SameSite=None; Secure; Partitioned';
-        for (const cookie of ['a=1', 'b=2', 'a=3', 'c=4', 'b=; Max-Age=0'])
-          document.cookie = `${cookie}; ${attributes}`;
-        return document.cookie;
-      }),
-    );
-    expect(await outcome(inspector)).toBe('a=3; c=4');
-  });
-
-  test('F21 requests carry a real Origin, or a finding says that they do not', async ({ render, declared }) => {
-    const ui = { csp: { connectDomains: [declared.origin] } };
-    const inspector = await render(trying(`() => fetch('${declared.origin}').then(() => origin)`, { ui }));
-    const origin = await outcome(inspector);
-    expect(declared.requests[0].headers.origin).toBe(origin);
-    expect(origin === 'null').toBe(isOpaque);
-    expect(await findings(inspector, 'origin-opaque')).toHaveLength(isOpaque ? 1 : 0);
-  });
-
-  for (const [name, action, allowed] of [
-    ['F23 new Function', () => typeof new Function(''), 'function'],
-    ['F23 eval', () => eval('6 * 7'), 42],
-    [
-      'F24 WebAssembly',
-      () => WebAssembly.instantiate(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0)).then(({ instance }) => !!instance),
-      true,
-    ],
-  ]) {
-    test(`${name} follows the host's policy`, async ({ render }) => {
-      const strict = await render(trying(action), underHost('vscode'));
-      expect(await outcome(strict)).toMatch(/^(Eval|Compile)Error$/);
-      const blocked = await finding(strict, 'csp-eval', 'No metadata field can allow');
-      expect(blocked.severity).toBe('warning');
-
-      const loose = await render(trying(action), underHost('claude'));
-      expect(await outcome(loose)).toBe(allowed);
-      await finding(loose, 'not-portable', 'VS Code');
-      expect(await loose.codes()).not.toContain('csp-eval');
+      });
+      expect(seen).toEqual([null, { theme: 'dark' }, 1, 'tab', true]);
+      await roundTrip(inspector);
+      expect((await findings(inspector, 'storage-in-memory')).map((each) => each.severity)).toEqual(
+        isOpaque ? ['info'] : [],
+      );
     });
-  }
 
-  test("F25 a blob worker follows the host's policy", async ({ render }) => {
-    const app = trying(
-      () =>
-        new Promise((resolve) => {
-          const worker = new Worker(URL.createObjectURL(new Blob(['postMessage("ran")'])));
-          worker.onmessage = worker.onerror = (event) => resolve(event.data ?? 'failed');
-        }),
-    );
-    const strict = await render(app, underHost('spec'));
-    expect(await outcome(strict)).not.toBe('ran');
-    await finding(strict, 'csp-blocked-by-host', 'worker-src');
-    expect(await outcome(await render(app, underHost('claude')))).toBe('ran');
+    await test.step('a form that the app lets submit is stopped, and the finding says what to do', async () => {
+      await inspector.inView(() => void setTimeout(() => document.forms[0].requestSubmit()));
+      expect((await finding(inspector, 'csp-blocked-by-host', 'form-action')).fix).toContain('preventDefault');
+      expect(declared.paths()).toEqual([]);
+    });
   });
 
-  test('F27 a declared frame loads under the spec, and is explained under Claude', async ({ render, declared }) => {
+  test('cookies, requests and forms work from the first script', async ({ render, declared }) => {
+    const script = `const attributes = 'SameSite=None; Secure; Partitioned';
+      for (const cookie of ['a=1', 'b=2', 'a=3', 'c=4', 'b=; Max-Age=0']) document.cookie = cookie + '; ' + attributes;
+      localStorage.theme = 'dark';
+      window.outcome = Promise.all([document.cookie, localStorage.theme, origin, fetch('${declared.origin}').then(() => {})])`;
+    const body = '<form onsubmit="event.preventDefault(); this.textContent = `Sent`"><button>Send</button></form>';
+    const inspector = await render(
+      appWith(rawView({ body, script }), { ui: { csp: { connectDomains: [declared.origin] } } }),
+    );
+    const [cookies, stored, origin] = await outcome(inspector);
+
+    await test.step('cookies can be set, read and expired', () =>
+      expect([cookies, stored]).toEqual(['a=3; c=4', 'dark']));
+
+    await test.step('requests carry a real Origin, or a finding says that they do not', async () => {
+      expect(declared.requests[0].headers.origin).toBe(origin);
+      expect(origin === 'null').toBe(isOpaque);
+      expect(await findings(inspector, 'origin-opaque')).toHaveLength(isOpaque ? 1 : 0);
+    });
+
+    await test.step('a form submits to its handler', async () => {
+      await inspector.view.getByRole('button').click();
+      await expect(inspector.view.getByText('Sent')).toBeVisible();
+      expect(await inspector.codes()).not.toContain('api-withheld');
+    });
+  });
+
+  test('a strict host blocks new Function, eval, WebAssembly and a blob worker, and names each', async ({ render }) => {
+    const strict = await render(tryingAll(construct, evaluate, compile, startWorker), underHost('spec'));
+    const refused = expect.stringMatching(/^(Eval|Compile)Error$/);
+    expect(await outcome(strict)).toEqual([refused, refused, refused, expect.not.stringMatching(/^ran$/)]);
+    await finding(strict, 'csp-blocked-by-host', 'worker-src');
+    const blocked = (what) => ({
+      severity: 'warning',
+      message: expect.stringMatching(`${what}.*No metadata field can allow`),
+    });
+    await expect
+      .poll(() => findings(strict, 'csp-eval'))
+      .toMatchObject([blocked('eval'), blocked('eval'), blocked('WebAssembly')]);
+  });
+
+  test('a loose host allows them, and names the hosts that would not', async ({ render }) => {
+    // new Function and eval are one feature, which is noted once in each view.
+    for (const [actions, values, features] of [
+      [
+        [construct, compile, startWorker],
+        ['function', true, 'ran'],
+        ['eval', 'WebAssembly'],
+      ],
+      [[evaluate], [42], ['eval']],
+    ]) {
+      const loose = await render(tryingAll(...actions), underHost('claude'));
+      expect(await outcome(loose)).toEqual(values);
+      for (const feature of features)
+        expect((await finding(loose, 'not-portable', feature)).message).toContain('VS Code');
+      expect(await loose.codes()).not.toContain('csp-eval');
+    }
+  });
+
+  test('a declared frame loads under the spec, and is explained under Claude', async ({ render, declared }) => {
     const framing = (path) =>
       appWith(rawView({ body: `<iframe src="${declared.origin}${path}"></iframe>` }), {
         ui: { csp: { frameDomains: [declared.origin] } },
@@ -114,27 +138,8 @@ inEachMode((isolation) => {
     await expect.poll(() => declared.paths()).toEqual(['/spec']);
   });
 
-  test('F29 a form submits to its handler', async ({ render }) => {
-    const body = '<form onsubmit="event.preventDefault(); this.textContent = `Sent`"><button>Send</button></form>';
-    const inspector = await render(appWith(rawView({ body })));
-    await inspector.view.getByRole('button').click();
-    await expect(inspector.view.getByText('Sent')).toBeVisible();
-    expect(await inspector.codes()).not.toContain('api-withheld');
-  });
-
-  test('F29 a form that the app lets submit goes nowhere, and the finding says what to do @firefox', async ({
-    render,
-    declared,
-  }) => {
-    const body = `<form action="${declared.origin}"></form><p>Draft</p>`;
-    const inspector = await render(appWith(rawView({ body }), { ui: { csp: { connectDomains: [declared.origin] } } }));
-    await inspector.inView(() => void setTimeout(() => document.forms[0].requestSubmit()));
-    expect((await finding(inspector, 'csp-blocked-by-host', 'form-action')).fix).toContain('preventDefault');
-    expect(declared.paths()).toEqual([]);
-  });
-
   for (const theme of ['dark', 'light']) {
-    test(`F34 a transparent view shows the ${theme} conversation through both frames`, async ({ render, page }) => {
+    test(`a transparent view shows the ${theme} conversation through both frames`, async ({ render, page }) => {
       // An emulated preference, which is Playwright's default, would override the frames' own.
       await page.emulateMedia({ colorScheme: null });
       const body = '<style>:root { color-scheme: light dark }</style><p style="height: 80px">Text</p>';
@@ -147,7 +152,7 @@ inEachMode((isolation) => {
     });
   }
 
-  test("F34 a view that applies the host's theme stays transparent, whatever is emulated", async ({ render, page }) => {
+  test("a view that applies the host's theme stays transparent, whatever is emulated", async ({ render, page }) => {
     await page.emulateMedia({ colorScheme: 'light' });
     const script = `const apply = ({ theme }) => theme && sdk.applyDocumentTheme(theme);
       app.addEventListener('hostcontextchanged', apply);
@@ -164,7 +169,7 @@ inEachMode((isolation) => {
     }
   });
 
-  test('F34 a view with no color-scheme stays readable in the dark, on white as in real hosts', async ({
+  test('a view with no color-scheme stays readable in the dark, on white as in real hosts', async ({
     render,
     page,
   }) => {
@@ -193,7 +198,7 @@ async function coloursAtFrame(page, inspector) {
   return { shown: await colour(), behind: await colour('iframe { visibility: hidden }') };
 }
 
-test('F22 a csp on the tool is ignored, and the finding moves it', async ({ render, outsider }) => {
+test('a csp on the tool is ignored, and the finding moves it', async ({ render, outsider }) => {
   const csp = { resourceDomains: [outsider.origin] };
   const view = (path) => rawView({ body: `<img alt="Logo" src="${outsider.origin}${path}">` });
   const misplaced = await render(appWith(view('/tool'), { tool: { _meta: { ui: { resourceUri: viewUri, csp } } } }));
@@ -205,11 +210,7 @@ test('F22 a csp on the tool is ignored, and the finding moves it', async ({ rend
   await expect.poll(() => outsider.paths()).toEqual(['/resource']);
 });
 
-test("F22 the read item's csp wins whole, and the list entry's is the fallback", async ({
-  render,
-  outsider,
-  declared,
-}) => {
+test("the read item's csp wins whole, and the list entry's is the fallback", async ({ render, outsider, declared }) => {
   const allowing = ({ origin }) => ({ ui: { csp: { resourceDomains: [origin] } } });
   const read = (path, _meta) => {
     const body = [outsider, declared].map(({ origin }) => `<img alt="" src="${origin}${path}">Logo`).join('');
@@ -223,7 +224,7 @@ test("F22 the read item's csp wins whole, and the list entry's is the fallback",
   expect([...declared.paths(), ...outsider.paths()]).toEqual(['/item', '/entry']);
 });
 
-test('F26 a declared data: source works under ChatGPT, and is explained under Claude', async ({ render }) => {
+test('a declared data: source works under ChatGPT, and is explained under Claude', async ({ render }) => {
   const app = trying(() => fetch('data:,loaded').then((response) => response.text()), {
     ui: { csp: { connectDomains: ['data:'] } },
   });
@@ -233,32 +234,35 @@ test('F26 a declared data: source works under ChatGPT, and is explained under Cl
   await finding(claude, 'csp-declaration-ignored', 'data:');
 });
 
-for (const [name, handler, advice] of [
-  ['confirm()', "confirm('Sure?')", ''],
-  ['window.open()', "window.open('about:blank')", 'ui/open-link'],
-  ['a link to a new tab', "document.querySelector('[target=_blank]').click()", 'ui/open-link'],
-  ['a link to the top frame', "document.querySelector('[target=_top]').click()", 'ui/open-link'],
-  [
-    'a download',
-    "Object.assign(document.createElement('a'), { href: 'data:,a', download: 'a.txt' }).click()",
-    'ui/download-file',
-  ],
-  ['fullscreen', 'document.body.requestFullscreen().catch(() => {})', 'display-mode'],
-]) {
-  test(`F29 ${name} is withheld, with what to use in its place`, async ({ render }) => {
-    const body = `<button onclick="${handler}">Go</button>
-      <a href="about:blank" target="_blank">New tab</a><a href="about:blank" target="_top">Top</a>`;
-    const inspector = await render(appWith(rawView({ body })));
-    await inspector.view.getByRole('button').click();
-    expect((await finding(inspector, 'api-withheld')).fix).toContain(advice);
-  });
-}
-
-test('F29 a link that the app handles itself is no finding', async ({ render }) => {
-  const body = '<a href="about:blank" target="_blank" onclick="event.preventDefault()">Docs</a>';
+test('what the sandbox withholds is named, with what to use in its place', async ({ render }) => {
+  const withheld = [
+    ['confirm()', "confirm('Sure?')", 'inside the view'],
+    ['window.open()', "window.open('about:blank')", 'ui/open-link'],
+    ['a link that opens a new window', "document.querySelector('#tab').click()", 'ui/open-link'],
+    ['navigation of the page', "document.querySelector('#page').click()", 'ui/open-link'],
+    [
+      'a download link',
+      "Object.assign(document.createElement('a'), { href: 'data:,a', download: 'a.txt' }).click()",
+      'ui/download-file',
+    ],
+    ['requestFullscreen()', 'document.body.requestFullscreen().catch(() => {})', 'display-mode'],
+  ];
+  const body = `${withheld.map(([name, handler]) => `<button onclick="${handler}">${name}</button>`).join('')}
+    <a id="tab" href="about:blank" target="_blank">New tab</a><a id="page" href="about:blank" target="_top">Top</a>
+    <a href="about:blank" target="_blank" onclick="event.preventDefault()">Docs</a>`;
   const inspector = await render(appWith(rawView({ body })));
-  await inspector.view.getByRole('link').click();
-  await inspector.inView(() => new Promise((resolve) => setTimeout(resolve)));
-  await roundTrip(inspector);
-  expect(await inspector.codes()).not.toContain('api-withheld');
+
+  await test.step('a link that the app handles itself is no finding', async () => {
+    await inspector.view.getByRole('link', { name: 'Docs' }).click();
+    await inspector.inView(() => new Promise((resolve) => setTimeout(resolve)));
+    await roundTrip(inspector);
+    expect(await inspector.codes()).not.toContain('api-withheld');
+  });
+
+  for (const [name, , advice] of withheld) {
+    await test.step(name, async () => {
+      await inspector.view.getByRole('button', { name }).click();
+      expect((await finding(inspector, 'api-withheld', name)).fix).toContain(advice);
+    });
+  }
 });

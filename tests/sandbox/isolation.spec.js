@@ -1,128 +1,113 @@
 // What a view can see of the page, of the proxy and of other views.
 
-import {
-  appWith,
-  expect,
-  finding,
-  inEachMode,
-  opaqueIsolations,
-  rawView,
-  roundTrip,
-  test,
-  underHost,
-} from './support.js';
+import { appWith, expect, finding, inEachMode, rawView, roundTrip, test, underHost } from './support.js';
 
 const originOf = (inspector) => inspector.inView(() => origin);
 
 inEachMode((isolation) => {
-  test('H05 F19 a view sits two frames down and reads neither the page nor the proxy @firefox', async ({ render }) => {
-    const inspector = await render(appWith(rawView()));
-    const seen = await inspector.inView(() => {
-      const attempt = (read) => {
-        try {
-          return String(read());
-        } catch (error) {
-          return error.name;
-        }
-      };
-      return {
-        twoDown: parent.parent === top && parent !== top,
-        page: attempt(() => top.document.title),
-        url: attempt(() => top.location.href),
-        storage: attempt(() => top.localStorage.length),
-        proxy: attempt(() => parent.document.title),
-        realProxy: attempt(() => parent.window.document.title),
-        frame: attempt(() => frameElement),
-      };
-    });
-    const refused = 'SecurityError';
-    expect(seen).toEqual({
-      twoDown: true,
-      page: refused,
-      url: refused,
-      storage: refused,
-      proxy: refused,
-      realProxy: refused,
-      frame: 'null',
-    });
-  });
-
-  test('H06 the frames have the flags of their mode and no more @firefox', async ({ render }) => {
-    const inspector = await render(appWith(rawView()));
-    const flags = async (frame) => (await frame.getAttribute('sandbox')).split(' ').sort();
-    const expected = (ownOrigin) => ['allow-forms', ...(ownOrigin ? ['allow-same-origin'] : []), 'allow-scripts'];
-    const proxy = inspector.element.locator('iframe');
-    expect(await flags(proxy)).toEqual(expected(isolation !== 'srcdoc'));
-    expect(await flags(proxy.contentFrame().locator('iframe'))).toEqual(expected(isolation === 'own-origin'));
-    expect(await proxy.evaluate((frame) => frame.contentDocument)).toBeNull();
-  });
-
-  test("the page's URL, cookies and storage stay secret @firefox", async ({
+  test('a view is kept from the page and from other apps @firefox', async ({
     render,
     page,
     site,
     sandbox,
     declared,
+    browserName,
   }) => {
     await page.goto(`${site.origin}/?token=secret`);
     await page.evaluate(() => (localStorage.token = document.cookie = 'token=secret'));
-    const inspector = await render(appWith(rawView(), { ui: { csp: { connectDomains: [declared.origin] } } }));
-    const seen = await inspector.inView(async (url) => {
-      await fetch(url, { referrerPolicy: 'unsafe-url' });
-      const link = Object.assign(document.createElement('a'), { href: '' });
-      return [location.href, document.baseURI, document.referrer, link.href, document.cookie, { ...localStorage }];
-    }, declared.origin);
-
-    expect(declared.requests).toHaveLength(1);
-    expect(JSON.stringify([seen, declared.requests, sandbox.requests])).not.toContain('secret');
-  });
-
-  test('two apps share no storage, and cannot read each other @firefox', async ({ render }) => {
-    const first = await render(appWith(rawView()));
-    await first.inView(() => localStorage.setItem('owner', 'first'));
-    const second = await render({ ...appWith(rawView()), name: 'Another app' });
-    expect(await second.inView(() => localStorage.getItem('owner'))).toBeNull();
-    expect(await first.inView(() => localStorage.getItem('owner'))).toBe('first');
-    // Firefox lists the frames in a shadow root to cross-origin windows, where Chromium does not.
-    const readable = await second.inView(
-      () =>
-        Array.from({ length: top.length }, (_, index) => top[index][0]).filter((view) => {
-          try {
-            return view !== window && view.document;
-          } catch {
-            return false;
-          }
-        }).length,
-    );
-    expect(readable).toBe(0);
-  });
-
-  test("a view neither moves nor lengthens the page's history @firefox", async ({
-    render,
-    page,
-    site,
-    browserName,
-  }) => {
-    await page.goto(site.origin);
     await page.evaluate(() => history.pushState(null, '', '#second'));
-    const inspector = await render(appWith(rawView()));
-    const length = await page.evaluate(() => history.length);
-    const hash = await inspector.inView(async () => {
-      history.pushState(null, '', '#one');
-      history.pushState(null, '', '#two');
-      history.go(-5);
-      history.back();
-      await new Promise((resolve) => addEventListener('popstate', resolve));
-      history.back();
-      history.back();
-      return location.hash;
+    const inspector = await render(appWith(rawView(), { ui: { csp: { connectDomains: [declared.origin] } } }));
+
+    await test.step('a view sits two frames down and reads neither the page nor the proxy', async () => {
+      const seen = await inspector.inView(() => {
+        const attempt = (read) => {
+          try {
+            return String(read());
+          } catch (error) {
+            return error.name;
+          }
+        };
+        return {
+          twoDown: parent.parent === top && parent !== top,
+          page: attempt(() => top.document.title),
+          url: attempt(() => top.location.href),
+          storage: attempt(() => top.localStorage.length),
+          proxy: attempt(() => parent.document.title),
+          realProxy: attempt(() => parent.window.document.title),
+          frame: attempt(() => frameElement),
+        };
+      });
+      const refused = 'SecurityError';
+      expect(seen).toEqual({
+        twoDown: true,
+        page: refused,
+        url: refused,
+        storage: refused,
+        proxy: refused,
+        realProxy: refused,
+        frame: 'null',
+      });
     });
-    await roundTrip(inspector);
-    expect(hash).toBe('#one');
-    expect(await page.evaluate(() => location.hash)).toBe('#second');
-    // Firefox gives an own-origin view an entry when its URL first changes.
-    const added = browserName === 'firefox' && isolation === 'own-origin' ? 1 : 0;
-    expect(await page.evaluate(() => history.length)).toBeLessThanOrEqual(length + added);
+
+    await test.step('the frames have the flags of their mode and no more', async () => {
+      const flags = async (frame) => (await frame.getAttribute('sandbox')).split(' ').sort();
+      const expected = (ownOrigin) => ['allow-forms', ...(ownOrigin ? ['allow-same-origin'] : []), 'allow-scripts'];
+      const proxy = inspector.element.locator('iframe');
+      expect(await flags(proxy)).toEqual(expected(isolation !== 'srcdoc'));
+      expect(await flags(proxy.contentFrame().locator('iframe'))).toEqual(expected(isolation === 'own-origin'));
+      expect(await proxy.evaluate((frame) => frame.contentDocument)).toBeNull();
+      expect((await originOf(inspector)) === 'null').toBe(isolation !== 'own-origin');
+    });
+
+    await test.step("the page's URL, cookies and storage stay secret", async () => {
+      const seen = await inspector.inView(async (url) => {
+        await fetch(url, { referrerPolicy: 'unsafe-url' });
+        const link = Object.assign(document.createElement('a'), { href: '' });
+        return [location.href, document.baseURI, document.referrer, link.href, document.cookie, { ...localStorage }];
+      }, declared.origin);
+
+      expect(declared.requests).toHaveLength(1);
+      expect(JSON.stringify([seen, declared.requests, sandbox.requests])).not.toContain('secret');
+    });
+
+    await test.step("a view neither moves nor lengthens the page's history", async () => {
+      const length = await page.evaluate(() => history.length);
+      const hash = await inspector.inView(async () => {
+        history.pushState(null, '', '#one');
+        history.pushState(null, '', '#two');
+        history.go(-5);
+        history.back();
+        await new Promise((resolve) => addEventListener('popstate', resolve));
+        history.back();
+        history.back();
+        return location.hash;
+      });
+      await roundTrip(inspector);
+      expect(hash).toBe('#one');
+      expect(await page.evaluate(() => location.hash)).toBe('#second');
+      // Firefox gives an own-origin view an entry when its URL first changes.
+      const added = browserName === 'firefox' && isolation === 'own-origin' ? 1 : 0;
+      expect(await page.evaluate(() => history.length)).toBeLessThanOrEqual(length + added);
+    });
+
+    await test.step('two apps share no storage, and cannot read each other', async () => {
+      await inspector.inView(() => localStorage.setItem('owner', 'first'));
+      const second = await render({ ...appWith(rawView()), name: 'Another app' });
+      expect(await second.inView(() => localStorage.getItem('owner'))).toBeNull();
+      expect(await inspector.inView(() => localStorage.getItem('owner'))).toBe('first');
+      // Firefox lists the frames in a shadow root to cross-origin windows, where Chromium does not.
+      const readable = await second.inView(
+        () =>
+          Array.from({ length: top.length }, (_, index) => top[index][0]).filter((view) => {
+            try {
+              return view !== window && view.document;
+            } catch {
+              return false;
+            }
+          }).length,
+      );
+      expect(readable).toBe(0);
+    });
   });
 
   test('a view gets the permissions that it declared and no others', async ({ render }) => {
@@ -142,12 +127,6 @@ inEachMode((isolation) => {
     await finding(silent, 'api-withheld');
   });
 });
-
-inEachMode(() => {
-  test('the view is opaque @firefox', async ({ render }) => {
-    expect(await originOf(await render(appWith(rawView())))).toBe('null');
-  });
-}, opaqueIsolations);
 
 test.describe('own-origin', () => {
   test('an app keeps its origin and storage when the page reloads @firefox', async ({ render, page }) => {

@@ -35,28 +35,35 @@ const declaring = ({ origin }, more) => ({
 });
 
 inEachMode(() => {
-  test('H10 with no csp, a view reaches nothing @firefox', async ({ render, outsider, site, page }) => {
+  test('with no csp, a view is offline @firefox', async ({ render, outsider, site, page }) => {
     const inspector = await render(appWith(rawView()), underHost('spec'));
-    await inspector.inView(reach, outsider.origin);
-    await inspector.inView(reach, `${site.origin}/from-view`);
-    const outcome = await inspector.inView((url) => fetch(url).catch((error) => error.name), outsider.origin);
-    expect(outcome).toBe('TypeError');
-    await finding(inspector, 'csp-blocked', outsider.origin);
 
-    await page.evaluate((origin) => fetch(`${origin}/control`).then(() => {}), outsider.origin);
-    expect(outsider.paths()).toEqual(['/control']);
-    expect(site.paths().filter((path) => path.startsWith('/from-view'))).toEqual([]);
+    await test.step('no request leaves it', async () => {
+      await inspector.inView(reach, outsider.origin);
+      await inspector.inView(reach, `${site.origin}/from-view`);
+      const outcome = await inspector.inView((url) => fetch(url).catch((error) => error.name), outsider.origin);
+      expect(outcome).toBe('TypeError');
+      await finding(inspector, 'csp-blocked', outsider.origin);
+
+      await page.evaluate((origin) => fetch(`${origin}/control`).then(() => {}), outsider.origin);
+      expect(outsider.paths()).toEqual(['/control']);
+      expect(site.paths().filter((path) => path.startsWith('/from-view'))).toEqual([]);
+    });
+
+    await test.step('WebRTC, which no policy covers, is refused', async () => {
+      const outcome = await inspector.inView(() => {
+        try {
+          return new RTCPeerConnection().signalingState;
+        } catch (error) {
+          return error.name;
+        }
+      });
+      expect(outcome).toBe('NotAllowedError');
+      await finding(inspector, 'api-withheld', 'WebRTC');
+    });
   });
 
-  test('H11 declared origins load, and others never do @firefox', async ({ render, outsider, declared }) => {
-    const inspector = await render(appWith(rawView(), { ui: declaring(declared) }), underHost('spec'));
-    await inspector.inView(reach, outsider.origin);
-    await inspector.inView(reach, declared.origin);
-    await expectRequests(declared, reached);
-    expect(outsider.paths()).toEqual([]);
-  });
-
-  test('H11 an origin is allowed only for what it was declared for', async ({ render, outsider, declared }) => {
+  test('an origin is allowed only for what it was declared for', async ({ render, outsider, declared }) => {
     const csp = { connectDomains: [declared.origin], resourceDomains: [outsider.origin] };
     const inspector = await render(appWith(rawView(), { ui: { csp } }));
     for (const { origin } of [outsider, declared]) await inspector.inView(reach, origin);
@@ -66,11 +73,7 @@ inEachMode(() => {
     expect(outsider.paths()).not.toContain('/fetch');
   });
 
-  test('H12 frames and a base need declaring, and objects never load @firefox', async ({
-    render,
-    outsider,
-    declared,
-  }) => {
+  test('frames and a base need declaring, and objects never load @firefox', async ({ render, outsider, declared }) => {
     const body = [outsider, declared]
       .map(
         ({ origin }) => `<object data="${origin}/object"></object><embed src="${origin}/embed">
@@ -91,7 +94,11 @@ inEachMode(() => {
     expect(outsider.paths()).toEqual([]);
   });
 
-  test('an entry that is not an origin cannot widen the policy @firefox', async ({ render, outsider, declared }) => {
+  test('declared origins load, others never do, and an entry that is no origin widens nothing @firefox', async ({
+    render,
+    outsider,
+    declared,
+  }) => {
     const { origin } = outsider;
     const entries = ['*', 'http:', 'http://*', `https://a.example ${origin}`, `https://a.example; img-src ${origin}`];
     entries.push(`https://a.example,img-src ${origin}`, `https://a.example\n${origin}`, `"><img src=${origin}>`);
@@ -157,18 +164,5 @@ inEachMode(() => {
     expect(outsider.paths()).toEqual([]);
     expect(page.context().pages()).toHaveLength(1);
     expect(page.url()).toBe(`${site.origin}/`);
-  });
-
-  test('WebRTC, which no policy covers, is refused @firefox', async ({ render }) => {
-    const inspector = await render(appWith(rawView()));
-    const outcome = await inspector.inView(() => {
-      try {
-        return new RTCPeerConnection().signalingState;
-      } catch (error) {
-        return error.name;
-      }
-    });
-    expect(outcome).toBe('NotAllowedError');
-    await finding(inspector, 'api-withheld');
   });
 });

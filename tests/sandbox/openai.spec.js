@@ -3,7 +3,6 @@
 import {
   appWith,
   expect,
-  finding,
   inEachMode,
   plainTool,
   sdkView,
@@ -73,11 +72,6 @@ inEachMode(() => {
   });
 });
 
-test('no other host has window.openai, and an app that needs it is told so', async ({ mount }) => {
-  const inspector = await mount({ app: appWith('<script>window.openai.toolOutput</script>'), ...underHost('claude') });
-  await finding(inspector, 'openai-unavailable', 'Claude');
-});
-
 test('a result that comes later, and each change of context, is announced once', async ({ mount }) => {
   const { promise, resolve } = deferred();
   const app = appWith(openaiView(), { simulation: null });
@@ -104,7 +98,7 @@ function deferred() {
 }
 
 for (const [name, early] of [
-  ['F04 an SDK app that connects late', ''],
+  ['an SDK app that connects late', ''],
   ['an app that uses both APIs', 'window.early = openai.toolOutput;'],
 ]) {
   test(`${name} gets its input and result once`, async ({ mount }) => {
@@ -122,31 +116,48 @@ for (const [name, early] of [
   });
 }
 
-test('callTool gives the result and its text, and rejects for a tool that apps may not call', async ({ widget }) => {
+test('its methods reach the server, the conversation and the person', async ({ widget, outsider }) => {
   const tools = [plainTool('more'), plainTool('secret', { _meta: { ui: { visibility: ['model'] } } })];
   const answer = textResult('Page 2', { page: 2 });
   const inspector = await widget({ tools, oncalltool: () => answer });
-  expect(await call(inspector, 'callTool', 'more', { page: 2 })).toEqual({ ...answer, result: 'Page 2' });
-  expect(await call(inspector, 'callTool', 'secret')).toMatch(/^Error: .*secret/);
-  expect(inspector.calls).toMatchObject([{ name: 'more', arguments: { page: 2 }, source: 'app' }]);
-});
 
-test('sendFollowUpMessage joins the conversation', async ({ widget }) => {
-  const inspector = await widget();
-  await call(inspector, 'sendFollowUpMessage', { prompt: 'And tomorrow?' });
-  await expect(inspector.element.locator('[part~=user-message]').last()).toContainText('And tomorrow?');
-  expect(await inspector.events('appmessage')).toEqual([
-    { role: 'user', content: [{ type: 'text', text: 'And tomorrow?' }] },
-  ]);
-});
+  await test.step('callTool gives the result and its text, and rejects for a tool that apps may not call', async () => {
+    expect(await call(inspector, 'callTool', 'more', { page: 2 })).toEqual({ ...answer, result: 'Page 2' });
+    expect(await call(inspector, 'callTool', 'secret')).toMatch(/^Error: .*secret/);
+    expect(inspector.calls).toMatchObject([{ name: 'more', arguments: { page: 2 }, source: 'app' }]);
+  });
 
-test('openExternal opens a tab once the person agrees', async ({ widget, outsider }) => {
-  const inspector = await widget();
-  expect(await call(inspector, 'openExternal', { href: `${outsider.origin}/docs` })).toBeUndefined();
-  await expect(inspector.element.getByRole('alertdialog')).toContainText(`${outsider.origin}/docs`);
-  expect(outsider.paths()).toEqual([]);
-  await choose(inspector, 'Open link');
-  await expect.poll(() => outsider.paths()).toContain('/docs');
+  await test.step('sendFollowUpMessage joins the conversation', async () => {
+    await call(inspector, 'sendFollowUpMessage', { prompt: 'And tomorrow?' });
+    await expect(inspector.element.locator('[part~=user-message]').last()).toContainText('And tomorrow?');
+    expect(await inspector.events('appmessage')).toEqual([
+      { role: 'user', content: [{ type: 'text', text: 'And tomorrow?' }] },
+    ]);
+  });
+
+  await test.step('requestCheckout is marked as simulated, and rejects when declined', async () => {
+    const paid = call(inspector, 'requestCheckout', { id: 'session-1' });
+    await expect(inspector.element.getByRole('alertdialog')).toContainText('No payment is made');
+    await choose(inspector, 'Simulate payment');
+    expect(await paid).toEqual({
+      id: expect.any(String),
+      checkout_session_id: 'session-1',
+      status: 'completed',
+      simulated: true,
+    });
+
+    const declined = call(inspector, 'requestCheckout', { id: 'session-2' });
+    await choose(inspector, 'Decline');
+    expect(await declined).toMatch(/^Error: .*declined/);
+  });
+
+  await test.step('openExternal opens a tab once the person agrees', async () => {
+    expect(await call(inspector, 'openExternal', { href: `${outsider.origin}/docs` })).toBeUndefined();
+    await expect(inspector.element.getByRole('alertdialog')).toContainText(`${outsider.origin}/docs`);
+    expect(outsider.paths()).toEqual([]);
+    await choose(inspector, 'Open link');
+    await expect.poll(() => outsider.paths()).toContain('/docs');
+  });
 });
 
 test('requestDisplayMode changes the mode, where setOpenInAppUrl adds a link', async ({ widget, outsider }) => {
@@ -203,12 +214,6 @@ test('positioned content is measured, and the frame then stays still', async ({ 
   expect(await frameHeight(inspector)).toBe(640);
 });
 
-test('requestClose removes the view', async ({ widget }) => {
-  const inspector = await widget();
-  await inspector.inView(() => void setTimeout(() => window.openai.requestClose()));
-  await expect(inspector.element.locator('iframe')).toHaveCount(0);
-});
-
 for (const [name, template, text] of [
   ['the same template', undefined, 'Widget'],
   ['another template', 'ui://test/details.html', 'Details'],
@@ -229,49 +234,39 @@ for (const [name, template, text] of [
   });
 }
 
-test('files can be uploaded, chosen by the person, and read back', async ({ widget }) => {
+test('files are kept for the app, until it closes', async ({ widget }) => {
   const inspector = await widget();
-  const { fileId } = await inspector.inView(() =>
-    window.openai.uploadFile(new File(['blå'], 'note.txt', { type: 'text/plain' })),
-  );
-  const selected = call(inspector, 'selectFiles');
-  const picture = { name: 'dot.svg', mimeType: 'image/svg+xml', buffer: Buffer.from('<svg/>') };
-  await inspector.element.getByLabel('Add files').setInputFiles(picture);
-  await expect(inspector.element.getByRole('alertdialog')).toContainText('dot.svg');
-  await choose(inspector, 'Share files');
-  expect(await selected).toEqual([
-    { fileId, fileName: 'note.txt', mimeType: 'text/plain' },
-    { fileId: expect.any(String), fileName: 'dot.svg', mimeType: 'image/svg+xml' },
-  ]);
 
-  const { downloadUrl } = await call(inspector, 'getFileDownloadUrl', { fileId });
-  expect(await (await fetch(downloadUrl)).text()).toBe('blå');
-  expect(await call(inspector, 'getFileDownloadUrl', { fileId: 'nothing' })).toMatch(/^Error: .*nothing/);
-});
+  await test.step('files can be uploaded, chosen by the person, and read back', async () => {
+    const { fileId } = await inspector.inView(() =>
+      window.openai.uploadFile(new File(['blå'], 'note.txt', { type: 'text/plain' })),
+    );
+    const selected = call(inspector, 'selectFiles');
+    const picture = { name: 'dot.svg', mimeType: 'image/svg+xml', buffer: Buffer.from('<svg/>') };
+    await inspector.element.getByLabel('Add files').setInputFiles(picture);
+    await expect(inspector.element.getByRole('alertdialog')).toContainText('dot.svg');
+    await choose(inspector, 'Share files');
+    expect(await selected).toEqual([
+      { fileId, fileName: 'note.txt', mimeType: 'text/plain' },
+      { fileId: expect.any(String), fileName: 'dot.svg', mimeType: 'image/svg+xml' },
+    ]);
 
-test('an app can fetch the URL of a file', async ({ widget }) => {
-  const inspector = await widget();
-  const text = await inspector.inView(async () => {
-    const file = await window.openai.uploadFile(new File(['a,b'], 'table.csv', { type: 'text/csv' }));
-    const { downloadUrl } = await window.openai.getFileDownloadUrl(file);
-    return (await fetch(downloadUrl)).text();
-  });
-  expect(text).toBe('a,b');
-});
-
-test('requestCheckout is marked as simulated, and rejects when declined', async ({ widget }) => {
-  const inspector = await widget();
-  const paid = call(inspector, 'requestCheckout', { id: 'session-1' });
-  await expect(inspector.element.getByRole('alertdialog')).toContainText('No payment is made');
-  await choose(inspector, 'Simulate payment');
-  expect(await paid).toEqual({
-    id: expect.any(String),
-    checkout_session_id: 'session-1',
-    status: 'completed',
-    simulated: true,
+    const { downloadUrl } = await call(inspector, 'getFileDownloadUrl', { fileId });
+    expect(await (await fetch(downloadUrl)).text()).toBe('blå');
+    expect(await call(inspector, 'getFileDownloadUrl', { fileId: 'nothing' })).toMatch(/^Error: .*nothing/);
   });
 
-  const declined = call(inspector, 'requestCheckout', { id: 'session-2' });
-  await choose(inspector, 'Decline');
-  expect(await declined).toMatch(/^Error: .*declined/);
+  await test.step('an app can fetch the URL of a file', async () => {
+    const text = await inspector.inView(async () => {
+      const file = await window.openai.uploadFile(new File(['a,b'], 'table.csv', { type: 'text/csv' }));
+      const { downloadUrl } = await window.openai.getFileDownloadUrl(file);
+      return (await fetch(downloadUrl)).text();
+    });
+    expect(text).toBe('a,b');
+  });
+
+  await test.step('requestClose removes the view', async () => {
+    await inspector.inView(() => void setTimeout(() => window.openai.requestClose()));
+    await expect(inspector.element.locator('iframe')).toHaveCount(0);
+  });
 });

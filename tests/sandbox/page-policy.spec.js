@@ -41,7 +41,7 @@ inEachMode((isolation) => {
 });
 
 inEachMode(() => {
-  test("F20 a hosted proxy does not inherit the page's policy @firefox", async ({ render, sandbox, declared }) => {
+  test("a hosted proxy does not inherit the page's policy @firefox", async ({ render, sandbox, declared }) => {
     const app = appWith(rawView({ body: `<img alt="Logo" src="${declared.origin}/logo">` }), {
       ui: { csp: { resourceDomains: [declared.origin] } },
     });
@@ -64,7 +64,7 @@ test.describe('srcdoc', () => {
     ["base-uri 'self'", 'base-uri'],
     ["require-trusted-types-for 'script'", ''],
   ]) {
-    test(`F20 under ${policy} no view loads, and the cure is sandbox-url @firefox`, async ({ mount, declared }) => {
+    test(`under ${policy} no view loads, and the cure is sandbox-url @firefox`, async ({ mount, declared }) => {
       const ui = { csp: { resourceDomains: [declared.origin] } };
       const app = appWith(rawView({ body: `<img src="${declared.origin}/loaded">` }), { ui });
       const inspector = await mount({ app, ...sending(policy) });
@@ -75,7 +75,7 @@ test.describe('srcdoc', () => {
     });
   }
 
-  test('F20 what the app declared and the page blocks is blamed on the page @firefox', async ({ render, declared }) => {
+  test('what the app declared and the page blocks is blamed on the page @firefox', async ({ render, declared }) => {
     const ui = { csp: { resourceDomains: [declared.origin] } };
     const app = appWith(rawView({ body: `<img alt="Logo" src="${declared.origin}/logo">` }), { ui });
     const inspector = await render(app, sending("img-src 'self' data:"));
@@ -90,9 +90,10 @@ test('a hosted proxy works under Trusted Types', async ({ render }) => {
   await expect(inspector.view.getByText('Raw view')).toBeVisible();
 });
 
-test("F24 a page that forbids WebAssembly is told to add 'wasm-unsafe-eval' @firefox", async ({ mount }) => {
+test("a page that forbids WebAssembly is told to add 'wasm-unsafe-eval' @firefox", async ({ mount }) => {
   const inspector = await mount({ app: appWith(rawView()), ...sending("script-src 'self'") });
   await expect(inspector.element.locator('[part~=notice]')).toContainText('wasm-unsafe-eval');
+  await expect(inspector.element.getByRole('alert')).toContainText("Add 'wasm-unsafe-eval'");
   expect(await inspector.settled()).toMatchObject({ status: 'failed' });
 });
 

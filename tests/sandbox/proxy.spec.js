@@ -54,15 +54,7 @@ const test = base.extend({
 const viewOrigin = async (proxy) => (await proxy.hear({ runsAt: expect.any(String) })).runsAt;
 
 inEachMode(() => {
-  test('H07 H09 the proxy says that it is ready, takes the HTML, and originates nothing @firefox', async ({
-    start,
-  }) => {
-    const proxy = await start(echo);
-    await viewOrigin(proxy);
-    expect(await proxy.heard()).toEqual([message(`${SANDBOX}proxy-ready`), { runsAt: expect.any(String) }]);
-  });
-
-  test('H08 it relays everything both ways, except sandbox messages @firefox', async ({ start }) => {
+  test('the proxy is a plain relay between its parent and the view @firefox', async ({ start, page }) => {
     const forged = ['proxy-ready', 'failed', 'view-started', 'resource-ready', ''].map((name) =>
       message(SANDBOX + name),
     );
@@ -70,22 +62,27 @@ inEachMode(() => {
       `<script>for (const m of ${JSON.stringify(forged)}) parent.postMessage(m, '*')</script>${echo}`,
     );
     await viewOrigin(proxy);
-    const ordinary = [{ ...message('ping'), id: 0 }, 'text', null, { method: 7 }, message('last')];
-    for (const each of [...forged, resource('<p>Second</p>'), ...ordinary]) await proxy.post(each);
-    await proxy.hear({ echo: message('last') });
-    expect((await proxy.heard()).slice(2)).toEqual(ordinary.map((each) => ({ echo: each })));
-  });
 
-  test('it hears only its parent @firefox', async ({ start, page }) => {
-    const proxy = await start(echo);
-    await viewOrigin(proxy);
-    await page.evaluate(() => {
-      const sibling = document.body.appendChild(document.createElement('iframe')).contentWindow;
-      sibling.eval("parent.frame.contentWindow.postMessage('from a sibling', '*')");
+    await test.step('it says that it is ready, takes the HTML, and originates nothing', async () => {
+      expect(await proxy.heard()).toEqual([message(`${SANDBOX}proxy-ready`), { runsAt: expect.any(String) }]);
     });
-    await proxy.post('from the parent');
-    await proxy.hear({ echo: 'from the parent' });
-    expect(await proxy.heard()).not.toContainEqual({ echo: 'from a sibling' });
+
+    await test.step('it relays everything both ways, except sandbox messages', async () => {
+      const ordinary = [{ ...message('ping'), id: 0 }, 'text', null, { method: 7 }, message('last')];
+      for (const each of [...forged, resource('<p>Second</p>'), ...ordinary]) await proxy.post(each);
+      await proxy.hear({ echo: message('last') });
+      expect((await proxy.heard()).slice(2)).toEqual(ordinary.map((each) => ({ echo: each })));
+    });
+
+    await test.step('it hears only its parent', async () => {
+      await page.evaluate(() => {
+        const sibling = document.body.appendChild(document.createElement('iframe')).contentWindow;
+        sibling.eval("parent.frame.contentWindow.postMessage('from a sibling', '*')");
+      });
+      await proxy.post('from the parent');
+      await proxy.hear({ echo: 'from the parent' });
+      expect(await proxy.heard()).not.toContainEqual({ echo: 'from a sibling' });
+    });
   });
 });
 

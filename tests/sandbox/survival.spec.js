@@ -14,20 +14,26 @@ async function expectRemoved(inspector) {
 }
 
 inEachMode(() => {
-  for (const [way, markup] of Object.entries({
-    'by script': (url) => `<script>location.href = '${url}'</script>`,
-    'by meta refresh': (url) => `<meta http-equiv="refresh" content="0; url=${url}">`,
-    'by a link': (url) => `<a href="${url}">Leave</a><script>onload = () => document.links[0].click()</script>`,
-  })) {
-    test(`a view that navigates ${way} is removed, and arrives nowhere @firefox`, async ({ mount, outsider, page }) => {
-      const csp = { connectDomains: [outsider.origin], resourceDomains: [outsider.origin] };
-      const inspector = await mount({ app: appWith(markup(`${outsider.origin}/away`), { ui: { csp } }) });
-      await expectRemoved(inspector);
-      await page.evaluate((url) => fetch(url).then(() => {}), `${outsider.origin}/control`);
-      expect(outsider.paths()).toEqual(['/control']);
-      await expectRecovery(inspector);
-    });
-  }
+  test('a view that navigates is removed, and arrives nowhere @firefox', async ({ mount, outsider, page }) => {
+    const csp = { connectDomains: [outsider.origin], resourceDomains: [outsider.origin] };
+    const url = `${outsider.origin}/away`;
+    const inspector = await mount();
+    for (const [way, html] of Object.entries({
+      'by script': `<script>location.href = '${url}'</script>`,
+      'by meta refresh': `<meta http-equiv="refresh" content="0; url=${url}">`,
+      'by a link': `<a href="${url}">Leave</a><script>onload = () => document.links[0].click()</script>`,
+    })) {
+      await test.step(way, async () => {
+        await inspector.set({ app: appWith(html, { ui: { csp } }) });
+        await inspector.settled();
+        await expectRemoved(inspector);
+      });
+    }
+    expect((await inspector.events('finding')).filter(({ code }) => code === 'view-navigated')).toHaveLength(3);
+    await page.evaluate((url) => fetch(url).then(() => {}), `${outsider.origin}/control`);
+    expect(outsider.paths()).toEqual(['/control']);
+    await expectRecovery(inspector);
+  });
 
   test('a running view cannot go even to a frame domain that it declared @firefox', async ({ render, declared }) => {
     const body = `<iframe src="${declared.origin}/control"></iframe>`;
@@ -36,12 +42,6 @@ inEachMode(() => {
     await inspector.inView((url) => void setTimeout(() => (location.href = url)), `${declared.origin}/away`);
     await expectRemoved(inspector);
     await expect.poll(() => declared.paths()).toEqual(['/control']);
-  });
-
-  test('a view that reloads is removed @firefox', async ({ render }) => {
-    const inspector = await render(appWith(rawView()));
-    await inspector.inView(() => void setTimeout(() => location.reload()));
-    await expectRemoved(inspector);
   });
 
   test('a view that writes its document anew carries on @firefox', async ({ render }) => {
@@ -54,37 +54,44 @@ inEachMode(() => {
     expect(await inspector.codes()).not.toContain('view-navigated');
   });
 
-  test('forged proxy messages change nothing, whichever way they are sent @firefox', async ({ render }) => {
-    const inspector = await render(appWith(rawView()));
-    await inspector.inView(() => {
-      window.survived = true;
-      const params = { reason: 'navigated', html: '<p>Forged</p>', policy: '', origin: 'https://forged.example' };
-      // `parent.window` is the proxy itself, past the runtime.
-      for (const target of [parent, parent.window, top]) {
-        for (const name of ['proxy-ready', 'resource-ready', 'view-started', 'failed']) {
-          const { port1, port2 } = new MessageChannel();
-          target.postMessage({ jsonrpc: '2.0', method: `ui/notifications/sandbox-${name}`, params }, '*', [
-            port1,
-            port2,
-          ]);
-        }
-      }
-    });
-    await finding(inspector, 'message-forged');
-    expect(await roundTrip(inspector)).toMatchObject({ result: {} });
-    expect(await inspector.inView(() => window.survived)).toBe(true);
-    expect(await inspector.report()).toMatchObject({ status: 'rendered' });
-  });
-
-  test('a view cannot call a tool by posting straight to the page @firefox', async ({ render }) => {
+  test('a view gains nothing by going round its runtime @firefox', async ({ render }) => {
     const inspector = await render(appWith(rawView()), { oncalltool: () => ({ content: [] }) });
-    await inspector.inView(async () => {
-      const params = (via) => ({ name: 'show', arguments: { via } });
-      top.postMessage({ jsonrpc: '2.0', id: 99, method: 'tools/call', params: params('top') }, '*');
-      await window.request('tools/call', params('parent'));
+
+    await test.step('forged proxy messages change nothing, whichever way they are sent', async () => {
+      await inspector.inView(() => {
+        window.survived = true;
+        const params = { reason: 'navigated', html: '<p>Forged</p>', policy: '', origin: 'https://forged.example' };
+        // `parent.window` is the proxy itself, past the runtime.
+        for (const target of [parent, parent.window, top]) {
+          for (const name of ['proxy-ready', 'resource-ready', 'view-started', 'failed']) {
+            const { port1, port2 } = new MessageChannel();
+            target.postMessage({ jsonrpc: '2.0', method: `ui/notifications/sandbox-${name}`, params }, '*', [
+              port1,
+              port2,
+            ]);
+          }
+        }
+      });
+      await finding(inspector, 'message-forged');
+      expect(await roundTrip(inspector)).toMatchObject({ result: {} });
+      expect(await inspector.inView(() => window.survived)).toBe(true);
+      expect(await inspector.report()).toMatchObject({ status: 'rendered' });
     });
-    await roundTrip(inspector);
-    expect(inspector.calls.map((call) => call.arguments.via)).toEqual(['parent']);
+
+    await test.step('a view cannot call a tool by posting straight to the page', async () => {
+      await inspector.inView(async () => {
+        const params = (via) => ({ name: 'show', arguments: { via } });
+        top.postMessage({ jsonrpc: '2.0', id: 99, method: 'tools/call', params: params('top') }, '*');
+        await window.request('tools/call', params('parent'));
+      });
+      await roundTrip(inspector);
+      expect(inspector.calls.map((call) => call.arguments.via)).toEqual(['parent']);
+    });
+
+    await test.step('a view that reloads is removed', async () => {
+      await inspector.inView(() => void setTimeout(() => location.reload()));
+      await expectRemoved(inspector);
+    });
   });
 
   // Chromium only: Firefox may run a frame on the page's own thread.

@@ -1,6 +1,7 @@
 // The fixtures that every browser test shares.
 
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { test as base } from '@playwright/test';
 import { addInspector } from './inspector.js';
 import { root } from './programs.js';
@@ -22,6 +23,28 @@ const blankPage = `<!doctype html>
 </html>`;
 
 export const test = base.extend({
+  workerContext: [
+    async ({ browser }, use, { project }) => {
+      const context = await browser.newContext({ viewport: project.use.viewport });
+      await use(context);
+      await context.close();
+    },
+    { scope: 'worker' },
+  ],
+
+  /** A new context costs more than most tests do. Storage does not carry over, since each test has its own ports. */
+  context: async ({ workerContext }, use) => {
+    await use(workerContext);
+    await Promise.all(workerContext.pages().map((page) => page.close()));
+    await Promise.all([workerContext.clearCookies(), workerContext.clearPermissions()]);
+  },
+
+  page: async ({ context, viewport }, use) => {
+    const page = await context.newPage();
+    if (!isDeepStrictEqual(page.viewportSize(), viewport)) await page.setViewportSize(viewport);
+    await use(page);
+  },
+
   dist: [({}, use) => use(readFolder(path.join(root, 'dist'), '/dist')), { scope: 'worker' }],
 
   /** `serve(routes, hostname)` starts a server that closes with the test. */
@@ -47,6 +70,17 @@ export const test = base.extend({
 
   /** A third party that answers every request, from any origin, and logs it. */
   outsider: async ({ serve }, use) => use(await serve({ '*': { headers: { 'access-control-allow-origin': '*' } } })),
+
+  /** In a view that declares `ui`, `script` holds the thread until `release()`: a busy loop that costs nothing. */
+  blocker: async ({ serve }, use) => {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const { origin } = await serve({
+      '*': (_, response) => released.then(() => response.writeHead(204, { 'access-control-allow-origin': '*' }).end()),
+    });
+    const script = `const held = new XMLHttpRequest(); held.open('GET', '${origin}', false); held.send();`;
+    await use({ script, ui: { csp: { connectDomains: [origin] } }, release });
+  },
 
   /** Opens the blank page, with `headers` on its response, unless it is open already; then adds an element. */
   mount: ({ page, site, sandbox }, use) =>

@@ -3,10 +3,24 @@
 const eventNames = ['statechange', 'finding', 'appmessage', 'modelcontext', 'openlink', 'download'];
 let exposedCount = 0;
 
-/** A handle on the `<mcp-inspector>` that the locator `element` finds. */
-export function drive(element) {
+/** The frame of the element's only view, if it has rendered and no frame could be mistaken for it. */
+async function renderedFrame(handle) {
+  const proxy = await handle.evaluateHandle((node) => {
+    const frames = node.shadowRoot.querySelectorAll('iframe');
+    return frames.length === 1 && node.report().status === 'rendered' ? frames[0] : null;
+  });
+  const frames = (await proxy.asElement()?.contentFrame())?.childFrames();
+  return frames?.length === 1 ? frames[0] : undefined;
+}
+
+/**
+ * Drives the `<mcp-inspector>` that the locator `element` finds. A `handle` on it saves using locators, each of which
+ * loads Playwright's large script into every frame on its way.
+ */
+export function drive(element, handle) {
   const view = element.frameLocator('iframe').frameLocator('iframe');
-  const call = (method, ...args) => element.evaluate((node, [method, args]) => node[method](...args), [method, args]);
+  const target = handle ?? element;
+  const call = (method, ...args) => target.evaluate((node, [method, args]) => node[method](...args), [method, args]);
   const report = () => call('report');
   return {
     element,
@@ -16,10 +30,13 @@ export function drive(element) {
     settled: () => call('settled'),
     run: (options) => call('run', options),
     codes: async () => (await report()).findings.map((finding) => finding.code),
-    set: (properties) => element.evaluate((node, properties) => void Object.assign(node, properties), properties),
+    set: (properties) => target.evaluate((node, properties) => void Object.assign(node, properties), properties),
     /** Runs `action(argument)` inside the view. */
-    inView: async (action, argument) =>
-      view.locator(':root').evaluate(new Function('_', 'argument', `return (${action})(argument)`), argument),
+    inView: async (action, argument) => {
+      const frame = handle && (await renderedFrame(handle));
+      if (frame) return frame.evaluate(new Function('argument', `return (${action})(argument)`), argument);
+      return view.locator(':root').evaluate(new Function('_', 'argument', `return (${action})(argument)`), argument);
+    },
   };
 }
 
@@ -46,7 +63,7 @@ export async function addInspector(page, { app, attributes, properties, style = 
 
   // JSON text crosses to the page far faster than Playwright's own serialisation of a large app.
   const settings = JSON.stringify({ attributes, properties: { app, ...properties }, style, exposed, eventNames });
-  const index = await page.evaluate((settings) => {
+  const handle = await page.evaluateHandle((settings) => {
     const { attributes = {}, properties, style, exposed, eventNames } = JSON.parse(settings);
     const node = document.createElement('mcp-inspector');
     node.style.cssText = style;
@@ -58,13 +75,14 @@ export async function addInspector(page, { app, attributes, properties, style = 
       node[name] = (params, { source }) => window[global](params, { source });
     }
     document.body.append(Object.assign(node, properties));
-    return document.querySelectorAll('mcp-inspector').length - 1;
+    return node;
   }, settings);
 
+  const index = await page.evaluate(() => document.querySelectorAll('mcp-inspector').length - 1);
   const element = page.locator('mcp-inspector').nth(index);
   const events = async (type) =>
-    (await element.evaluate((node) => node.recordedEvents))
+    (await handle.evaluate((node) => node.recordedEvents))
       .filter((event) => event.type === type)
       .map((event) => event.detail);
-  return { ...drive(element), calls, requests, chats, events };
+  return { ...drive(element, handle), calls, requests, chats, events };
 }

@@ -36,6 +36,11 @@ export function findBrowser(name) {
   return existsSync(downloaded) ? { executablePath: downloaded, isPlaywrights: true } : undefined;
 }
 
+/**
+ * Chromium without its window and toolbar, which cost more than most tests do. A browser named in CHROME outranks it.
+ */
+export const findHeadlessShell = () => (process.env.CHROME ? undefined : findOnPath('chromium-headless-shell'));
+
 /** Starts a program and waits for its output to match `ready`, by default a URL. */
 export async function startProgram(command, args, { ready = /http:\/\/\S+(?=\s)/, ...options } = {}) {
   const child = spawn(command, args, options);
