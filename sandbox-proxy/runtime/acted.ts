@@ -1,4 +1,5 @@
-// Says, once, that a person has acted inside the view. Until then the host may withhold the view's calls.
+// Says each time that a person acts inside the view. The host withholds some calls until the first, and orders the
+// model's context by the last.
 
 import { send } from './channel.js';
 import { getterOf, listen } from './intercept.js';
@@ -11,7 +12,7 @@ export function watchPerson(): void {
   const activation = navigator.userActivation as UserActivation | undefined;
   const isActive = activation ? getterOf(UserActivation.prototype, 'isActive') : () => true;
   const defer = queueMicrotask.bind(window);
-  let hasActed = false;
+  let lastType: unknown;
   let isScriptClicking = false;
 
   const watch = <Type extends 'pointerdown' | 'pointerup' | 'keydown' | 'click'>(
@@ -19,9 +20,10 @@ export function watchPerson(): void {
     counts: (event: WindowEventMap[Type]) => boolean,
   ): void =>
     listen(type, (event) => {
-      if (hasActed || typeOf(event) !== type || !counts(event) || !event.isTrusted) return;
-      hasActed = true;
-      send({ report: 'acted' });
+      if (typeOf(event) !== type || !counts(event) || !event.isTrusted) return;
+      const endsPress = type === 'click' && (lastType === 'pointerdown' || lastType === 'pointerup');
+      lastType = type;
+      if (!endsPress) send({ report: 'acted' });
     });
 
   // A touch that turns out to scroll the conversation ends in `pointercancel`.

@@ -29,11 +29,12 @@ function logFirstOfAll() {
   }
 }
 
-test('a click is reported once, ahead of what the app sends @firefox', async ({ mount, page }) => {
+test('each press is reported once, ahead of what the app sends @firefox', async ({ mount, page }) => {
   const { view, order } = await open({ mount, page }, logFirstOfAll);
   await view.getByRole('button').click();
   await view.getByRole('button').click();
-  await expect.poll(order).toEqual(['acted', 'pointerdown', 'click', 'pointerdown', 'click']);
+  const press = ['acted', 'pointerdown', 'click'];
+  await expect.poll(order).toEqual([...press, ...press]);
 });
 
 test('typing is acting, and tabbing through is not', async ({ mount, page }) => {
