@@ -26,8 +26,13 @@ let current: Render;
 /** Resolves once the element has loaded. */
 async function show({ number, probe, app, attributes }: Job) {
   const inspector = document.createElement('mcp-inspector') as HTMLElement as Inspector;
-  // An origin for each render, so that none finds what another left in storage.
-  const own = { 'sandbox-url': sandboxUrl.replace('{id}', `{id}.r${number}`), chrome: 'conversation' };
+  const own = {
+    // An origin for each render, so that none finds what another left in storage.
+    'sandbox-url': sandboxUrl.replace('{id}', `{id}.r${number}`),
+    chrome: 'conversation',
+    passthrough: 'true',
+    unattended: 'true',
+  };
   for (const [name, value] of Object.entries({ ...attributes, ...own })) {
     if (value !== null) inspector.setAttribute(name, value);
   }

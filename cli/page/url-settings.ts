@@ -29,6 +29,17 @@ const PARAMETERS: Parameter[] = [
   { name: 'sidebar', attribute: 'chrome', usual: 'full', words: { true: 'full', false: 'conversation' } },
 ];
 
+const INPUT = 'toolInput';
+/** A longer input goes in the fragment, which is not sent: a server refuses a request whose URL is very long. */
+const LONGEST_IN_QUERY = 2000;
+
+/** The tool's input as it was written. Throws a URIError for bytes that `URLSearchParams` would silently replace. */
+export function inputIn({ search, hash }: Location): string | undefined {
+  const pairs = [search, hash].flatMap((part) => part.slice(1).split('&'));
+  const written = pairs.find((pair) => pair.startsWith(`${INPUT}=`))?.slice(INPUT.length + 1);
+  return written && decodeURIComponent(written.replaceAll('+', ' ').replace(/%(?![\da-f]{2})/gi, '%25'));
+}
+
 export function attributesIn(query: URLSearchParams): [string, string][] {
   return PARAMETERS.flatMap(({ name, attribute, words = {} }) => {
     const given = query.get(name) ?? '';
@@ -57,5 +68,10 @@ export function withSettings(href: string, settings: Record<string, string>): st
     if (value && word && value !== usual) url.searchParams.set(name, word);
     else url.searchParams.delete(name);
   }
+  const input = settings['tool-input'];
+  const fragment = new URLSearchParams(url.hash.slice(1));
+  for (const place of [url.searchParams, fragment]) place.delete(INPUT);
+  if (input) (input.length > LONGEST_IN_QUERY ? fragment : url.searchParams).set(INPUT, input);
+  url.hash = String(fragment);
   return url.href;
 }

@@ -92,7 +92,7 @@ pub async fn call(connection: &Connection, tool: &Tool, fixture: &mut Fixture) -
     let has_failed = match answer {
         Ok(result) => {
             let parsed = result.json();
-            fixture.fields = fixture.fields.with("toolResult", result);
+            fixture.fields = fixture.fields.with("toolResult", result).with("fromLiveCall", Raw::of(true));
             let is_error = parsed.get("isError").is_true();
             if is_error {
                 let text = content::text_of(&parsed.get("content"), limits::CHARACTERS);

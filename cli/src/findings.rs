@@ -57,6 +57,7 @@ pub enum Problem {
     ToolError { tool: String, text: String },
     CallWithheld { tool: String },
     ReadFailed { uri: String, cause: String },
+    SnapshotTooLarge { limit: String },
     RenderTimeout { stage: String, seconds: f64 },
     RenderFailed { stage: String },
 }
@@ -184,6 +185,12 @@ impl From<Problem> for Finding {
                 &format!("Answer it in the simulation's serverTools, set readOnlyHint, or pass --call {tool}."),
             ),
             ReadFailed { uri, cause } => server(Error, "read-failed", format!("Reading {uri} failed: {cause}"), ""),
+            SnapshotTooLarge { limit } => server(
+                Error,
+                "snapshot-too-large",
+                format!("The element will refuse this snapshot, which is past its limit of {limit}."),
+                "Simulate the tools that have such results with smaller ones.",
+            ),
             RenderTimeout { stage, seconds } => of(
                 "app",
                 Error,

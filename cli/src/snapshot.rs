@@ -10,6 +10,7 @@ use crate::{
     terminal,
 };
 use anyhow::{Context, Result};
+use mcp_host::limits;
 use serde_json::json;
 use std::{collections::BTreeSet, io::Write, path::PathBuf, process::ExitCode};
 
@@ -48,8 +49,10 @@ pub async fn run(Options { output, calls, server }: Options) -> Result<ExitCode>
     server.ensure_alive().await?;
     findings.extend(server.findings());
 
+    let app = app::assemble(&server.connection, &server.listing, &fixtures);
     // With `<` escaped, the file can be pasted into a <script> element.
-    let text = app::assemble(&server.connection, &server.listing, &fixtures).pretty().replace('<', "\\u003c");
+    let text = app.pretty().replace('<', "\\u003c");
+    findings.extend(limit_passed(&app, &text).map(|limit| Problem::SnapshotTooLarge { limit }.into()));
     match &output {
         Some(file) => std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))?,
         None => std::io::stdout().write_all(text.as_bytes())?,
@@ -57,6 +60,14 @@ pub async fn run(Options { output, calls, server }: Options) -> Result<ExitCode>
     findings.iter().for_each(|finding| terminal::say(&finding.diagnostic(None, None)));
     logs.iter().flatten().for_each(|log| terminal::say(log));
     Ok(ExitCode::from(u8::from(findings.iter().any(|finding| finding.severity == Severity::Error))))
+}
+
+/// Answers that are each within the element's limits can add up to an app that is not.
+fn limit_passed(app: &Raw, written: &str) -> Option<String> {
+    if written.len() > limits::APP_CHARACTERS && written.chars().count() > limits::APP_CHARACTERS {
+        return Some(format!("{} MB", limits::APP_CHARACTERS >> 20));
+    }
+    app.nests_deeper_than(limits::NESTING).then(|| format!("{} levels of nesting", limits::NESTING))
 }
 
 /// Each view's list entry and contents, as a client would return them. Other resources are the user's data.
@@ -74,4 +85,17 @@ async fn read_views(Server { connection, listing, .. }: &Server, findings: &mut 
         }
     }
     resources
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_app_that_the_element_would_refuse_is_named() {
+        let nested = |levels| Raw::parse(&("[".repeat(levels) + &"]".repeat(levels))).unwrap();
+        assert_eq!(limit_passed(&nested(limits::NESTING), &"x".repeat(limits::APP_CHARACTERS)), None);
+        assert!(limit_passed(&nested(limits::NESTING + 1), "").unwrap().ends_with("levels of nesting"));
+        assert_eq!(limit_passed(&nested(1), &"x".repeat(limits::APP_CHARACTERS + 1)).unwrap(), "128 MB");
+    }
 }

@@ -42,7 +42,8 @@ export interface Resource {
 export interface Simulation {
   name: string;
   userMessage?: string;
-  toolInput?: object;
+  /** An object, or its JSON text. */
+  toolInput?: object | string;
   toolResult?: CallToolResult;
   hostContext?: object;
   /** Answers to the view's own calls. In a list, the first shallow match of `when` wins. */
@@ -100,7 +101,7 @@ export interface ChatRequest {
   host: string;
   messages: ChatMessage[];
   tools: { name: string; description?: string; inputSchema: JsonObject }[];
-  /** The latest context of each view that has sent one, oldest view first. */
+  /** The latest context of each view that has sent one, with the view that was used last at the end. */
   appContext: (ModelContext & { tool: string })[];
 }
 
@@ -131,7 +132,7 @@ export interface McpClient {
 export interface Finding {
   code: string;
   severity: 'error' | 'warning' | 'info';
-  blame: 'app' | 'server' | 'embedder' | 'host';
+  blame: 'app' | 'server' | 'embedder' | 'user' | 'host';
   message: string;
   fix?: string;
   /** How many times it happened. */

@@ -63,8 +63,12 @@ async fn one(element: &mut Element<'_>, case: &Case, setting: &Setting, wants_sc
         settings: &[("host", &setting.host), ("theme", &setting.theme), ("display-mode", &setting.display_mode)],
     };
     let Report { status, stage, mut findings } = element.render(&scene).await?;
-    // The element takes a live result for a recorded one, and says more mildly what the call has said already.
-    findings.retain(|finding| finding.code != "tool-error" || case.findings.iter().all(|own| own.code != finding.code));
+    // What was wrong with the live call is reported already, once for all of its renders.
+    for (of_call, of_element) in [("tool-error", "tool-error"), ("answer-invalid", "result-invalid")] {
+        if case.findings.iter().any(|finding| finding.code == of_call) {
+            findings.retain(|finding| finding.code != of_element);
+        }
+    }
     let screenshot = if wants_screenshot { element.screenshot().await? } else { None };
     Ok(Render { setting: setting.clone(), status, stage, seconds: rounded(started.elapsed()), findings, screenshot })
 }

@@ -1,7 +1,7 @@
 //! What MCP's official TypeScript clients take as an answer. They refuse a whole answer for one field of the wrong
 //! type, and a host that is built on one shows nothing.
 //!
-//! `tests/answers.json` holds the clients' own verdicts, and this table is tested against them.
+//! `tests/answers/verdicts.json` holds the clients' own verdicts, and this table is tested against them.
 
 use base64::{
     Engine,

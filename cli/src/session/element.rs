@@ -63,7 +63,8 @@ impl<'a> Element<'a> {
     /// Replaces the element with a fresh one that shows the scene.
     pub async fn render(&mut self, scene: &Scene<'_>) -> Result<Report> {
         let Session { server, server_url, .. } = self.session;
-        let mut attributes = json!({"tool": scene.tool, "server-url": server_url});
+        let allowed = server.calls.names().collect::<Vec<_>>().join(" ");
+        let mut attributes = json!({"tool": scene.tool, "server-url": server_url, "allowed-tools": allowed});
         scene.settings.iter().for_each(|(name, value)| attributes[*name] = json!(value));
         let fixtures = scene.fixture.map(std::slice::from_ref).unwrap_or_default();
         let job = Raw::object([

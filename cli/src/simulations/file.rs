@@ -8,7 +8,7 @@ use std::path::Path;
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const QUOTED_CHARS: usize = 60;
 const STRINGS: [&str; 3] = ["tool", "name", "userMessage"];
-const OBJECTS: [&str; 4] = ["toolInput", "toolResult", "hostContext", "serverTools"];
+const OBJECTS: [&str; 5] = ["toolInput", "toolResult", "hostContext", "serverTools", "serverRequests"];
 
 /// The file's fields as they were written, less those that are null. An error names the line and the column.
 pub fn read(file: &Path) -> Result<Vec<(String, Raw)>> {
@@ -45,7 +45,11 @@ pub fn read(file: &Path) -> Result<Vec<(String, Raw)>> {
     let mut fields: Vec<(String, Raw)> = Vec::new();
     for (key, value) in entries_in(&text)? {
         let offset = value.get().as_ptr().addr() - text.as_ptr().addr();
-        let value = Raw::from_checked(value);
+        let mut value = Raw::from_checked(value);
+        if key == "toolInput" {
+            // As text, an input keeps numbers that JavaScript cannot hold.
+            value = value.string().and_then(|text| Raw::parse(&text).ok()).filter(Raw::is_object).unwrap_or(value);
+        }
         let problem = match key.as_str() {
             _ if value.is_null() => continue,
             _ if fields.iter().any(|(earlier, _)| *earlier == key) && !key.starts_with(['$', '_']) => "is given twice",

@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 const NAMED_FILES: usize = 20;
+/// Besides `tool` and `name`.
+const KEYS: [&str; 7] =
+    ["userMessage", "toolInput", "toolResult", "serverTools", "serverRequests", "hostContext", "fromLiveCall"];
 
 /// A simulation on its way to the element, which is the one to read it.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,9 +35,13 @@ impl Fixture {
         self.fields.get("toolResult")
     }
 
-    /// As an entry of the element's `simulations`.
+    /// As an entry of the element's `simulations`. An input that `JSON.parse` might round goes as text.
     pub fn to_raw(&self) -> Raw {
-        Raw::object([("name".to_owned(), Raw::of(&self.name))].into_iter().chain(self.fields.entries()))
+        let fields = match self.input().filter(Raw::has_long_number) {
+            Some(input) => self.fields.with("toolInput", Raw::of(input.text())),
+            None => self.fields.clone(),
+        };
+        Raw::object([("name".to_owned(), Raw::of(&self.name))].into_iter().chain(fields.entries()))
     }
 }
 
@@ -104,9 +111,8 @@ impl Folder {
             return Ok(());
         }
         fields.retain(|(key, _)| !key.starts_with(['$', '_']));
-        let known = ["userMessage", "toolInput", "toolResult", "serverTools", "hostContext"];
-        for (key, _) in fields.iter().filter(|(key, _)| !known.contains(&key.as_str())) {
-            self.findings.push(Problem::SimulationUnknownKey { file: path.clone(), key: key.clone() }.into());
+        for (key, _) in fields.extract_if(.., |(key, _)| !KEYS.contains(&key.as_str())) {
+            self.findings.push(Problem::SimulationUnknownKey { file: path.clone(), key }.into());
         }
 
         let is_free =

@@ -28,6 +28,20 @@ fn a_files_input_is_sent_as_it_was_written() {
 }
 
 #[test]
+fn an_input_that_javascript_would_round_reaches_the_element_as_text() {
+    let rounded = [r#"{"a":[9007199254740993]}"#, r#"{"\\":1e999}"#, r#"{"a":-1E-400}"#];
+    let exact = r#"{"a":[true,123456789012345,1.5e10],"b":"\"9007199254740993"}"#;
+    for input in rounded.into_iter().chain([exact]) {
+        let server = Server::stdio(json!({}));
+        let file = json!({"tool": "show", "toolInput": input});
+        let app = server.snapshot(&[&server.simulations(&[("a.json", file)])]).exits(0).app();
+        assert_eq!(arguments_received(&server), [input]);
+        let expected = if input == exact { serde_json::from_str(input).unwrap() } else { json!(input) };
+        assert_eq!(app["tools"][0]["simulations"][0]["toolInput"], expected);
+    }
+}
+
+#[test]
 fn arguments_that_are_not_a_json_object_are_refused_before_the_server_starts() {
     for arguments in ["{a:1}", "[]", "{\"a\":NaN}", ""] {
         let run = mcp_apps(&["snapshot", "--call", &format!("show={arguments}"), "--", "no-such-program"]);

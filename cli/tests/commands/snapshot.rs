@@ -20,6 +20,7 @@ fn it_holds_the_simulations_and_calls_only_what_is_safe_or_named() {
     assert_eq!(server.called(), ["safe", "named"]);
     assert_eq!(server.received("tools/call")[1]["params"]["arguments"], json!({"id": 4}));
     assert_eq!(run.app()["tools"][1]["simulations"], json!([saved]));
+    assert_eq!(run.app()["tools"][0]["simulations"][0]["fromLiveCall"], true);
     run.exits(0).says("erase was not called, because it is not marked read-only");
     run.says("needs was not called, because it needs arguments");
     assert!(!run.stdout.contains('<'));
