@@ -16,7 +16,8 @@ export default defineConfig({
   testIgnore: process.env.RELEASE_CHECK ? [] : ['tests/release/**'],
   outputDir: process.env.TEST_OUTPUT,
   fullyParallel: true,
-  workers: process.env.CI ? 2 : 1,
+  // One more than two cores, since tests wait out real deadlines.
+  workers: 3,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 90_000,
@@ -33,6 +34,8 @@ export default defineConfig({
             '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
             // Frames get processes of their own, as on a desktop. The headless shell has to be told.
             '--site-per-process',
+            // A test's page takes over the processes that tests/support/warm-context.js keeps.
+            '--process-per-site',
             // This replaces Playwright's own list, which turns off the storage partitioning that people have.
             '--disable-features=HttpsUpgrades,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
           ],

@@ -77,6 +77,8 @@ async function tryEverything(declared) {
     ['window.openai', () => window.openai],
   ];
   const works = [];
+  // A driver's own task is exempt from the policy on eval.
+  await new Promise((resolve) => setTimeout(resolve));
   for (const [name, attempt] of attempts) {
     const outcome = Promise.resolve().then(attempt);
     if (await outcome.catch(() => false)) works.push(name);
@@ -110,7 +112,7 @@ for (const [host, real] of Object.entries(recorded)) {
     expect(toolInfo?.tool.name).toBe(host === 'vscode' ? undefined : 'show');
 
     expect(await inspector.inView(tryEverything, outsider.origin)).toEqual(real.allows);
-    await inspector.inView(() => (document.body.style = 'margin: 0; height: 6000px; overflow: hidden'));
+    await inspector.inView(() => (document.body.style = 'margin: 0; height: 6000px; display: flow-root'));
     await expect.poll(() => inspector.inView(() => innerHeight)).toBe(real.dimensions.maxHeight ?? 6000);
   });
 }

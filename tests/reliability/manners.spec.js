@@ -4,6 +4,8 @@
 import { expectFindings } from '../findings/cases.js';
 import { appWith, expect, rawView, test, textResult } from '../support/index.js';
 
+test.use({ ownProcesses: true });
+
 const app = appWith(rawView());
 
 test('100 mounts leave no listeners, nodes, frames, styles or wasm memory', async ({ page, site, sandbox }) => {

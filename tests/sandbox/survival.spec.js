@@ -2,6 +2,8 @@
 
 import { appWith, expect, finding, inEachMode, rawView, roundTrip, test, underHost } from './support.js';
 
+test.use({ ownProcesses: true });
+
 async function expectRecovery(inspector) {
   await inspector.set({ app: appWith(rawView({ body: '<p>Recovered</p>' })) });
   await expect.poll(async () => (await inspector.settled()).status).toBe('rendered');

@@ -6,6 +6,7 @@ import { test as base } from '@playwright/test';
 import { addInspector } from './inspector.js';
 import { root } from './programs.js';
 import { readFolder, startSandbox, startServer } from './servers.js';
+import { WarmContext } from './warm-context.js';
 
 export { expect } from '@playwright/test';
 export * from './apps.js';
@@ -23,20 +24,22 @@ const blankPage = `<!doctype html>
 </html>`;
 
 export const test = base.extend({
-  workerContext: [
+  /** For a test that hangs a process, or measures one. */
+  ownProcesses: [false, { option: true }],
+
+  warmContext: [
     async ({ browser }, use, { project }) => {
-      const context = await browser.newContext({ viewport: project.use.viewport });
-      await use(context);
-      await context.close();
+      const warm = new WarmContext(browser, { viewport: project.use.viewport });
+      await use(warm);
+      await warm.close();
     },
     { scope: 'worker' },
   ],
 
-  /** A new context costs more than most tests do. Storage does not carry over, since each test has its own ports. */
-  context: async ({ workerContext }, use) => {
-    await use(workerContext);
-    await Promise.all(workerContext.pages().map((page) => page.close()));
-    await Promise.all([workerContext.clearCookies(), workerContext.clearPermissions()]);
+  context: async ({ browser, warmContext, ownProcesses, hasTouch, viewport }, use) => {
+    const own = (ownProcesses || hasTouch) && (await browser.newContext({ hasTouch, viewport }));
+    await use(own || (await warmContext.borrow()));
+    await (own ? own.close() : warmContext.giveBack());
   },
 
   page: async ({ context, viewport }, use) => {

@@ -38,7 +38,11 @@ enum Task {
         arguments: Vec<String>,
     },
     /// Run lints, types, native tests and browser tests
-    Test,
+    Test {
+        /// Run only rustfmt and the tests that need no browser
+        #[arg(long)]
+        quick: bool,
+    },
     /// Run the tests of `Json` against its wasm back end, under Node
     TestJson,
     /// Time the built package beside its peers, and print the figures as Markdown
@@ -72,7 +76,8 @@ fn run(task: Task) -> Result<()> {
             build::parts(mode, Part::ALL)?;
             hand_over(cargo("run --package demo-server --").args(arguments))
         }
-        Task::Test => test::everything(),
+        Task::Test { quick: true } => test::quick(),
+        Task::Test { quick: false } => test::everything(),
         Task::TestJson => json_suite::run(),
         Task::Bench { arguments } => bench::run(&arguments),
         Task::ReleaseCheck => test::release(),
