@@ -50,7 +50,8 @@ for (const [resolution, module] of [
   ['nodenext', 'nodenext'],
 ]) {
   test(`a strict embedder compiles with the SDKs' own types under ${resolution}`, async ({ project }) => {
-    test.slow();
+    // Imported here, or listing the tests would wait for it.
+    const { default: ts } = await import('typescript');
     const compilerOptions = {
       module,
       jsx: 'react-jsx',
@@ -59,18 +60,16 @@ for (const [resolution, module] of [
       exactOptionalPropertyTypes: true,
       noEmit: true,
     };
-    project.write({
-      'embedder.tsx': readFolder(path.join(root, 'tests/types'))['/embedder.tsx'],
-      'tsconfig.json': JSON.stringify({ compilerOptions, files: ['typed.ts', 'embedder.tsx'] }),
-    });
-    const output = await project.run(tool('tsc'), ['--listFiles']).then(
-      ({ stdout }) => stdout,
-      ({ message }) => message,
-    );
-    // Our declarations are checked too. Those of other packages are theirs to mend.
-    const errors = output.split('\n').filter((line) => /error TS/.test(line) && !line.startsWith('../'));
-    expect(errors).toEqual([]);
-    expect(output).toContain('node_modules/mcp-inspector-element/dist/react.d.ts');
+    project.write({ 'embedder.tsx': readFolder(path.join(root, 'tests/types'))['/embedder.tsx'] });
+    const config = { compilerOptions, files: ['typed.ts', 'embedder.tsx'] };
+    const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, project.folder);
+    const host = { ...ts.createCompilerHost(options), getCurrentDirectory: () => project.folder };
+    const program = ts.createProgram(fileNames, options, host);
+    // Our declarations are checked too. Those of other packages are theirs to mend, and would take most of the time.
+    const own = program.getSourceFiles().filter(({ fileName }) => path.resolve(fileName).startsWith(project.folder));
+    const errors = own.flatMap((file) => ts.getPreEmitDiagnostics(program, file));
+    expect(ts.formatDiagnostics(errors, host)).toBe('');
+    expect(own.map(({ fileName }) => fileName).join()).toContain('node_modules/mcp-inspector-element/dist/react.d.ts');
   });
 }
 

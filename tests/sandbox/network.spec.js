@@ -142,6 +142,7 @@ inEachMode(() => {
     page,
     site,
   }) => {
+    const pagesBefore = page.context().pages().length;
     const { origin } = outsider;
     const body = `<a href="${origin}/popup" target="_blank">a</a><a href="${origin}/top" target="_top">b</a>
       <a href="${origin}/download" download target="_blank">c</a><a href="#" ping="${origin}/ping">d</a>
@@ -162,7 +163,7 @@ inEachMode(() => {
 
     expect(declared.paths()).toEqual(['/control']);
     expect(outsider.paths()).toEqual([]);
-    expect(page.context().pages()).toHaveLength(1);
+    expect(page.context().pages()).toHaveLength(pagesBefore);
     expect(page.url()).toBe(`${site.origin}/`);
   });
 });

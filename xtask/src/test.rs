@@ -1,5 +1,6 @@
 //! The checks that `cargo xtask test` and `cargo xtask release-check` run.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -12,10 +13,12 @@ use crate::setup::{self, WASM_TARGET};
 
 const BUILD_BINARIES: &str = "build --workspace --exclude xtask --bins";
 
-/// Leaves out the wasm, whose build alone takes longer than all of this.
+/// Does not rebuild the wasm, which alone takes longer than all of this. `inspect` starts with any build of it.
 pub fn quick() -> Result<()> {
     setup::rust_linters()?;
-    setup::npm_packages()?;
+    if !["dist/mcp-inspector.wasm", "cli/dist/inspect.js"].iter().all(|file| Path::new(file).exists()) {
+        build::parts(Mode::default(), Part::ALL)?;
+    }
     conclude(without_a_browser(), "the quick checks")
 }
 

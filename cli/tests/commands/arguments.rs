@@ -30,7 +30,7 @@ fn a_files_input_is_sent_as_it_was_written() {
 #[test]
 fn an_input_that_javascript_would_round_reaches_the_element_as_text() {
     let rounded = [r#"{"a":[9007199254740993]}"#, r#"{"\\":1e999}"#, r#"{"a":-1E-400}"#];
-    let exact = r#"{"a":[true,123456789012345,1.5e10],"b":"\"9007199254740993"}"#;
+    let exact = r#"{"a":[true,123456789012345,1.5e-10],"b":"\"9007199254740993"}"#;
     for input in rounded.into_iter().chain([exact]) {
         let server = Server::stdio(json!({}));
         let file = json!({"tool": "show", "toolInput": input});
