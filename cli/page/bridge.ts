@@ -3,6 +3,7 @@
 import type {
   App,
   CallToolCallback,
+  CallToolParams,
   CallToolResult,
   ChatCallback,
   JsonObject,
@@ -83,8 +84,8 @@ export class Bridge<Update = never> {
     });
   }
 
-  readonly callTool: CallToolCallback = (params, context) =>
-    this.request<CallToolResult>('tools/call', params, context);
+  readonly callTool = (params: CallToolParams, context: RequestOptions) =>
+    this.request<CallToolResult & { _meta?: JsonObject }>('tools/call', params, context);
 
   readonly relay: RequestCallback = ({ method, params }, context) => this.request(method, params, context);
 }

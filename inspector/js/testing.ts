@@ -39,7 +39,11 @@ export interface InspectorFixtures {
   render: (options?: RenderOptions) => Promise<RenderedApp>;
 }
 
-export const test = base.extend<InspectorOptions & InspectorFixtures, { inspectorSite: Site }>({
+type Own = InspectorOptions & InspectorFixtures;
+type OwnOfWorker = { inspectorSite: Site };
+
+// An inferred type would name `playwright`, which a project that installs only `@playwright/test` may not resolve.
+export const test: ReturnType<typeof base.extend<Own, OwnOfWorker>> = base.extend<Own, OwnOfWorker>({
   inspectorDefaults: [{}, { option: true }],
 
   inspectorSite: [

@@ -36,8 +36,9 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
 
-  context: async ({ browser, warmContext, ownProcesses, hasTouch, viewport }, use) => {
-    const own = (ownProcesses || hasTouch) && (await browser.newContext({ hasTouch, viewport }));
+  context: async ({ browser, browserName, warmContext, ownProcesses, hasTouch, viewport }, use) => {
+    const needsOwn = hasTouch || (ownProcesses && browserName === 'chromium');
+    const own = needsOwn && (await browser.newContext({ hasTouch, viewport }));
     await use(own || (await warmContext.borrow()));
     await (own ? own.close() : warmContext.giveBack());
   },
