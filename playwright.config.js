@@ -16,8 +16,7 @@ export default defineConfig({
   testIgnore: process.env.RELEASE_CHECK ? [] : ['tests/release/**'],
   outputDir: process.env.TEST_OUTPUT,
   fullyParallel: true,
-  // One more than two cores, since tests wait out real deadlines.
-  workers: 3,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 90_000,

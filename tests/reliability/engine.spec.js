@@ -22,7 +22,8 @@ const crashes = {
   'while it takes a property': [['Array.prototype', 'indexOf'], ({ set }) => set({ theme: 'dark' })],
   "while it reads a view's message": [
     ['Array.prototype', 'indexOf'],
-    ({ inView }) => inView(() => void request('ping')),
+    // `inView` would ask the wasm for a report first.
+    ({ view }) => view.locator(':root').evaluate(() => void request('ping')),
   ],
   'while it draws': [
     ['Document.prototype', 'createTextNode'],
