@@ -16,7 +16,6 @@ interface Render {
   /** Set once it has settled. */
   report?: Report;
   openRequests: number;
-  withheld: Set<string>;
 }
 
 const bridge = new Bridge();
@@ -36,16 +35,12 @@ async function show({ number, probe, app, attributes }: Job) {
   for (const [name, value] of Object.entries({ ...attributes, ...own })) {
     if (value !== null) inspector.setAttribute(name, value);
   }
-  const render: Render = { inspector, settled: Promise.resolve(), openRequests: 0, withheld: new Set() };
+  const render: Render = { inspector, settled: Promise.resolve(), openRequests: 0 };
   const counted = async <Result>(request: Result | Promise<Result>) => {
     render.openRequests++;
     return Promise.resolve(request).finally(() => render.openRequests--);
   };
-  inspector.oncalltool = async (params, context) => {
-    const result = await counted(bridge.callTool(params, context));
-    if (result._meta?.['mcp-apps/withheld']) render.withheld.add(params.name);
-    return result;
-  };
+  inspector.oncalltool = (params, context) => counted(bridge.callTool(params, context));
   inspector.onrequest = (request, context) => counted(bridge.relay(request, context));
   inspector.app = app;
   const loaded = nextStateChange(inspector);
@@ -57,7 +52,7 @@ async function show({ number, probe, app, attributes }: Job) {
 
 /** Where the render is, as soon as it has settled or left `stage`, or else after `milliseconds`. */
 async function progress({ stage, milliseconds }: { stage: string; milliseconds: number }) {
-  const { inspector, settled, withheld } = current;
+  const { inspector, settled } = current;
   if (inspector.report().stage === stage) {
     const late = new Promise((resolve) => setTimeout(resolve, milliseconds));
     await Promise.race([settled, nextStateChange(inspector), late]);
@@ -69,7 +64,6 @@ async function progress({ stage, milliseconds }: { stage: string; milliseconds: 
     findings: report.findings,
     isSettled: report === current.report,
     isAsking: current.openRequests > 0,
-    withheld: [...withheld],
   };
 }
 

@@ -1,11 +1,11 @@
 //! The element's `app`: a server's lists joined with the simulations.
 
 use crate::{
-    findings::{Finding, Problem},
     raw::Raw,
     server::{Connection, Listing},
     simulations::Fixture,
 };
+use mcp_host::findings::{Finding, command::SimulationUnknownTool};
 
 pub fn assemble(connection: &Connection, listing: &Listing, fixtures: &[Fixture]) -> Raw {
     let tools = listing.tools.iter().map(|listed| {
@@ -24,7 +24,7 @@ pub fn unknown_tools(listing: &Listing, fixtures: &[Fixture]) -> Vec<Finding> {
     let unknown = fixtures.iter().filter(|fixture| listing.tool(&fixture.tool).is_none());
     let finding = |Fixture { file, tool, .. }: &Fixture| {
         let file = file.as_deref().unwrap_or("".as_ref()).display().to_string();
-        Problem::SimulationUnknownTool { file, tool: tool.clone(), known: listing.tool_names() }.into()
+        SimulationUnknownTool { file: &file, tool, known: &listing.tool_names() }.into()
     };
     unknown.map(finding).collect()
 }

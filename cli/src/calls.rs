@@ -1,14 +1,21 @@
 //! Which tools may be called with nobody watching, and making those calls.
 
 use crate::{
-    findings::{Finding, Problem},
     raw::Raw,
     server::{Connection, Listing},
     simulations::Fixture,
     terminal::{self, inert},
 };
 use anyhow::{Context, Result, ensure};
-use mcp_host::{catalog::Tool, content, limits};
+use mcp_host::findings::{
+    Finding,
+    command::{AnswerUnreadable, CallFailed, NotCalled},
+    results::ToolError,
+};
+use mcp_host::{
+    limits,
+    model::{content, tool::Tool},
+};
 
 const QUOTED_LINES: usize = 40;
 
@@ -87,7 +94,7 @@ pub async fn call(connection: &Connection, tool: &Tool, fixture: &mut Fixture) -
     let arguments = fixture.input().unwrap_or_else(Raw::empty_object);
     let answer =
         connection.ask("tools/call", Raw::object([("name", Raw::of(&tool.name)), ("arguments", arguments)])).await;
-    let mut problems = connection.with_faults(|faults| faults.take(&format!("tools/call {}", tool.name)));
+    let mut findings = connection.with_faults(|faults| faults.take(&format!("tools/call {}", tool.name)));
     let mut log = Vec::new();
     let has_failed = match answer {
         Ok(result) => {
@@ -96,14 +103,13 @@ pub async fn call(connection: &Connection, tool: &Tool, fixture: &mut Fixture) -
             let is_error = parsed.get("isError").is_true();
             if is_error {
                 let text = content::text_of(&parsed.get("content"), limits::CHARACTERS);
-                problems.push(Problem::ToolError { tool: tool.name.clone(), text: headline(&text, &mut log) });
+                findings.push(ToolError { tool: &tool.name, text: &headline(&text, &mut log), note: "" }.into());
             }
             is_error
         }
         Err(error) => {
-            if !problems.iter().any(|problem| matches!(problem, Problem::AnswerUnreadable { .. })) {
-                problems
-                    .push(Problem::CallFailed { tool: tool.name.clone(), cause: headline(&error.message, &mut log) });
+            if !findings.iter().any(|finding| finding.kind == AnswerUnreadable::CODE) {
+                findings.push(CallFailed { tool: &tool.name, cause: &headline(&error.message, &mut log) }.into());
             }
             true
         }
@@ -111,7 +117,7 @@ pub async fn call(connection: &Connection, tool: &Tool, fixture: &mut Fixture) -
     if let Some((stderr, position)) = stderr.filter(|_| has_failed) {
         log.extend(stderr.since(position).await);
     }
-    CallReport { findings: problems.into_iter().map(Finding::from).collect(), log }
+    CallReport { findings, log }
 }
 
 /// The first line of a text. A traceback ends with its cause, so the last lines go to `log`.
@@ -124,6 +130,7 @@ fn headline(text: &str, log: &mut Vec<String>) -> String {
 
 /// Says why a tool's view has no result to show.
 pub fn not_called(tool: &Tool, options: &CallOptions, consequence: &'static str) -> Finding {
-    let (is_read_only, needs_arguments) = (options.allows(tool), tool.needs_arguments());
-    Problem::NotCalled { tool: tool.name.clone(), is_read_only, needs_arguments, consequence }.into()
+    let reason = if options.allows(tool) { "it needs arguments" } else { "it is not marked read-only" };
+    let call = &format!("{}{}", tool.name, if tool.needs_arguments() { "='{…}'" } else { "" });
+    NotCalled { tool: &tool.name, reason, consequence, call }.into()
 }

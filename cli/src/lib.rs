@@ -6,7 +6,7 @@
 pub mod app;
 pub mod calls;
 pub mod check;
-pub mod findings;
+mod diagnostic;
 pub mod inspect;
 mod process;
 pub mod raw;

@@ -58,18 +58,6 @@ impl Raw {
         nests_deeper(&self.text().into(), levels)
     }
 
-    /// Whether any number in it is too long for a double to be sure to hold it.
-    pub fn has_long_number(&self) -> bool {
-        let unescaped = self.0.replace(r"\\", "").replace(r#"\""#, "");
-        let mut words =
-            unescaped.split('"').step_by(2).flat_map(|outside| outside.split([',', ':', '[', ']', '{', '}']));
-        words.any(|word| {
-            let (digits, exponent) = word.split_once(['e', 'E']).unwrap_or((word, ""));
-            let count = |part: &str| part.bytes().filter(u8::is_ascii_digit).count();
-            count(digits) > f64::DIGITS as usize || count(exponent) > 2
-        })
-    }
-
     /// The value as the host reads it. Missing if it nests too deeply.
     pub fn json(&self) -> Json {
         Json::from(self.text()).parse().unwrap_or_default()

@@ -1,15 +1,19 @@
 //! `mcp-apps snapshot`: a server as one `app` JSON.
 
+use crate::diagnostic::diagnostic;
 use crate::{
     app,
     calls::{self, CallOptions},
-    findings::{Finding, Problem, Severity},
     raw::Raw,
     server::{Connector, ServerOptions, extension},
     session::Server,
     terminal,
 };
 use anyhow::{Context, Result};
+use mcp_host::findings::{
+    Finding, Severity,
+    command::{ReadFailed, SnapshotTooLarge},
+};
 use mcp_host::limits;
 use serde_json::json;
 use std::{collections::BTreeSet, io::Write, path::PathBuf, process::ExitCode};
@@ -52,22 +56,20 @@ pub async fn run(Options { output, calls, server }: Options) -> Result<ExitCode>
     let app = app::assemble(&server.connection, &server.listing, &fixtures);
     // With `<` escaped, the file can be pasted into a <script> element.
     let text = app.pretty().replace('<', "\\u003c");
-    findings.extend(limit_passed(&app, &text).map(|limit| Problem::SnapshotTooLarge { limit }.into()));
+    findings.extend(excess(&text));
     match &output {
         Some(file) => std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))?,
         None => std::io::stdout().write_all(text.as_bytes())?,
     }
-    findings.iter().for_each(|finding| terminal::say(&finding.diagnostic(None, None)));
+    findings.iter().for_each(|finding| terminal::say(&diagnostic(finding, None, None)));
     logs.iter().flatten().for_each(|log| terminal::say(log));
     Ok(ExitCode::from(u8::from(findings.iter().any(|finding| finding.severity == Severity::Error))))
 }
 
 /// Answers that are each within the element's limits can add up to an app that is not.
-fn limit_passed(app: &Raw, written: &str) -> Option<String> {
-    if written.len() > limits::APP_CHARACTERS && written.chars().count() > limits::APP_CHARACTERS {
-        return Some(format!("{} MB", limits::APP_CHARACTERS >> 20));
-    }
-    app.nests_deeper_than(limits::NESTING).then(|| format!("{} levels of nesting", limits::NESTING))
+fn excess(written: &str) -> Option<Finding> {
+    let is_too_large = written.len() > limits::APP_CHARACTERS && written.chars().count() > limits::APP_CHARACTERS;
+    is_too_large.then(|| SnapshotTooLarge { limit: &limits::megabytes(limits::APP_CHARACTERS) }.into())
 }
 
 /// Each view's list entry and contents, as a client would return them. Other resources are the user's data.
@@ -81,7 +83,7 @@ async fn read_views(Server { connection, listing, .. }: &Server, findings: &mut 
         resources.extend(listing.resources.iter().filter(|entry| uri_of(entry).as_ref() == Some(&uri)).cloned());
         match connection.ask("resources/read", Raw::of(json!({"uri": uri}))).await {
             Ok(read) => resources.extend(read.get("contents").and_then(|it| it.items()).unwrap_or_default()),
-            Err(error) => findings.push(Problem::ReadFailed { uri, cause: error.message }.into()),
+            Err(error) => findings.push(ReadFailed { uri: &uri, cause: &error.message }.into()),
         }
     }
     resources
@@ -93,9 +95,8 @@ mod tests {
 
     #[test]
     fn an_app_that_the_element_would_refuse_is_named() {
-        let nested = |levels| Raw::parse(&("[".repeat(levels) + &"]".repeat(levels))).unwrap();
-        assert_eq!(limit_passed(&nested(limits::NESTING), &"x".repeat(limits::APP_CHARACTERS)), None);
-        assert!(limit_passed(&nested(limits::NESTING + 1), "").unwrap().ends_with("levels of nesting"));
-        assert_eq!(limit_passed(&nested(1), &"x".repeat(limits::APP_CHARACTERS + 1)).unwrap(), "128 MB");
+        assert_eq!(excess(&"x".repeat(limits::APP_CHARACTERS)), None);
+        let finding = excess(&"x".repeat(limits::APP_CHARACTERS + 1)).unwrap();
+        assert!(finding.kind.code == "snapshot-too-large" && finding.message.contains("128 MB"));
     }
 }

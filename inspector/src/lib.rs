@@ -10,17 +10,13 @@ mod ui;
 
 use browser::Bridge;
 use js_sys::Function;
-use mcp_host::profile::Profile;
+use mcp_host::model::profile::Profile;
 use mcp_host::{Host, Input, Intent, Json};
 use runtime::Runtime;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use yew::{AppHandle, Callback};
-
-thread_local! {
-    static SHELLS: Rc<ui::Shells> = Rc::new(ui::Shells::new());
-}
 
 /// Runs when the engine loads, which is often well before an element needs it.
 #[wasm_bindgen(start)]
@@ -31,7 +27,7 @@ fn read_profiles() {
 /// For the one sheet that every element on the page adopts.
 #[wasm_bindgen(js_name = shellStyles)]
 pub fn shell_styles() -> String {
-    SHELLS.with(|shells| shells.css())
+    ui::shell_styles()
 }
 
 #[wasm_bindgen]
@@ -49,7 +45,6 @@ impl Inspector {
     pub fn new(element: web_sys::Element, container: web_sys::Element, bridge: Bridge) -> Inspector {
         browser::report_panics(&bridge);
         let host = Rc::new(RefCell::new(Host::new(browser::environment(&bridge))));
-        let shells = SHELLS.with(Rc::clone);
         let runtime = Runtime::new(host.clone(), element, container.clone(), bridge.clone());
         let send = runtime.later(|runtime, intent| runtime.dispatch(Input::Intent(intent))).into();
         let closing = Rc::new(Cell::new(None::<AppHandle<ui::Root>>));
@@ -61,7 +56,7 @@ impl Inspector {
                 bridge.destroyed();
             }
         });
-        let props = ui::Props { host, shells, send, rendered };
+        let props = ui::Props { host, send, rendered, draft: Rc::default() };
         let app = yew::Renderer::<ui::Root>::with_root_and_props(container, props).render();
         runtime.redraws.go_to(app.callback(|()| ui::Change::Host));
         Inspector { runtime, app: Some(app), closing }

@@ -143,9 +143,9 @@ test('a 7 MB view renders, from a server that floods stderr', async ({ scriptedS
   });
 });
 
-test('a result that is not valid MCP reaches the element as it was sent', async ({ scriptedServer }) => {
+test('a live result that is not valid MCP is named once', async ({ scriptedServer }) => {
   const { command } = scriptedServer({ results: { show: { content: [{ type: 'image', source: 'x' }] } } });
-  expect((await checkOnce(...command)).codes).toContain('result-invalid');
+  expect((await checkOnce(...command)).codes).toEqual(['answer-invalid']);
 });
 
 test('ui.domain fails under claude, and its fix comes only from a public URL', async ({ serve }) => {

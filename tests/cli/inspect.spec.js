@@ -85,7 +85,7 @@ test("a copied address keeps the tool's input, however long", async ({ scriptedS
     await inspector.element.getByLabel('note').fill(note);
     await expect(page).toHaveURL(note.length > 100 ? /#.*toolInput=.*long/ : /\?.*toolInput=.*100/);
     await page.reload();
-    await expect(inspector.element.getByLabel('note')).toHaveValue(note);
+    await expect(inspector.element.getByLabel('Input JSON')).toHaveValue(JSON.stringify({ note }));
     await inspector.element.getByRole('button', { name: 'Run', exact: true }).click();
     await expect.poll(() => server.received('tools/call').at(-1)?.params.arguments).toEqual({ note });
   }

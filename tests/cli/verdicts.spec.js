@@ -62,12 +62,12 @@ test('a read that stalls or gets a 502 is blamed on the server, and not on its U
   }
 });
 
-test("a view's own call that crashes or fails on the way is blamed on the server", async ({ scriptedServer }) => {
+test("a view's own call that crashes or is refused is blamed on the server", async ({ scriptedServer }) => {
   const script = `ready.then(() => request('tools/call', { name: 'more' }).catch(() => {}))`;
   const tools = [viewTool('show'), plainTool('more')];
-  for (const more of [failure, 'hang']) {
+  for (const more of [failure, 'refuse']) {
     const { command } = scriptedServer({ tools, results: { more }, ...withScript(script) });
-    const run = await checkOnce('--timeout', '4', ...command);
+    const run = await checkOnce(...command);
     expect(run.findings.filter(({ severity }) => severity === 'error')).toMatchObject([{ blame: 'server' }]);
     expect(run.code).toBe(1);
   }
@@ -110,7 +110,7 @@ test('mocks are checked, although the view never calls them', async ({ scriptedS
   });
   const { code, cases, findings } = await checkOnce(folder, ...command);
   const codes = ({ findings, renders }) => [...findings, ...renders[0].findings].map(({ code }) => code);
-  expect(cases.map(codes)).toEqual([['mock-invalid'], [], ['output-invalid'], ['simulation-unknown-key']]);
+  expect(cases.map(codes)).toEqual([['mock-invalid'], [], ['mock-invalid'], ['simulation-unknown-key']]);
   expect(findings.map(({ blame }) => blame)).not.toContain('embedder');
   expect(code).toBe(1);
 });
@@ -130,4 +130,13 @@ test('--timeout is for each step, so a render that is slow all along passes', as
   const { code, cases } = await checkOnce('--timeout', '4', '--single-connection', ...command);
   expect(cases[0].renders[0].seconds).toBeGreaterThan(4);
   expect(code).toBe(0);
+});
+
+test('a view that makes no progress within --timeout fails, and names the step', async ({ scriptedServer }) => {
+  const server = scriptedServer({ views: { [viewUri]: '<p>No script</p>' } });
+  const { code, findings } = await checkOnce('--timeout', '3', ...server.command);
+  expect({ code, findings }).toMatchObject({
+    code: 1,
+    findings: [{ code: 'render-timeout', message: expect.stringContaining('handshake') }],
+  });
 });

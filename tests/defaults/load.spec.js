@@ -46,3 +46,16 @@ test('25 views that start at once, each at its own origin, all render', async ({
   );
   expect(reports).toMatchObject(Array(25).fill({ status: 'rendered', isolation: 'own-origin', findings: [] }));
 });
+
+test.describe(() => {
+  test.use({ ownProcesses: true });
+
+  test('with the processor throttled 6×, a start that takes 7 s passes', async ({ mount, page, site }) => {
+    await page.goto(site.origin);
+    const session = await page.context().newCDPSession(page);
+    await session.send('Emulation.setCPUThrottlingRate', { rate: 6 });
+    const inspector = await mount({ app: appWith(rawView({ handshake: false, script: 'setTimeout(connect, 7000)' })) });
+    expect(await inspector.settled()).toMatchObject({ status: 'rendered', findings: [] });
+    expect(await inspector.events('finding')).toEqual([]);
+  });
+});

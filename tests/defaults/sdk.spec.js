@@ -56,10 +56,21 @@ for (const [name, packages] of Object.entries(sdks)) {
 
   test(`${name} refuses the variables that ChatGPT has in its light theme @firefox`, async ({ mount, page }) => {
     const tap = await tapPorts(page);
-    await mount({ app: appWith(useAppView(packages)), attributes: { host: 'chatgpt', theme: 'light' } });
+    const inspector = await mount({
+      app: appWith(useAppView(packages)),
+      attributes: { host: 'chatgpt', theme: 'light' },
+    });
     await expect
       .poll(() => tap.reports('refused'))
       .toMatchObject([{ method: 'ui/initialize', field: missingInChatGpt }]);
+    expect((await inspector.settled()).findings).toMatchObject([
+      {
+        code: 'sdk-refused',
+        blame: 'host',
+        message: expect.stringContaining('styles.variables'),
+        fix: expect.stringContaining('zod'),
+      },
+    ]);
   });
 }
 

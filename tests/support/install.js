@@ -16,7 +16,7 @@ function installBrowser(name) {
     /^ID=debian$/m.test(readFileSync('/etc/os-release'))
   ) {
     run('apt-get', 'update');
-    run('apt-get', 'install', '--yes', '--no-install-recommends', browsers[name].debian);
+    run('apt-get', 'install', '--yes', '--no-install-recommends', ...browsers[name].debian);
   } else {
     run(process.execPath, 'node_modules/playwright/cli.js', 'install', name);
   }

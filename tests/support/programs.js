@@ -18,8 +18,12 @@ export const binary = (name) =>
   path.resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', 'debug', windows ? `${name}.exe` : name);
 
 export const browsers = {
-  chromium: { setting: 'CHROME', commands: ['chromium', 'chromium-browser', 'google-chrome'], debian: 'chromium' },
-  firefox: { setting: 'FIREFOX', commands: ['firefox-esr', 'firefox'], debian: 'firefox-esr' },
+  chromium: {
+    setting: 'CHROME',
+    commands: ['chromium', 'chromium-browser', 'google-chrome'],
+    debian: ['chromium', 'chromium-headless-shell'],
+  },
+  firefox: { setting: 'FIREFOX', commands: ['firefox-esr', 'firefox'], debian: ['firefox-esr'] },
 };
 
 export function findOnPath(...commands) {

@@ -176,7 +176,7 @@ fn bind_wasm(module: &Path, mode: Mode, out: &Path) -> Result<()> {
     }
     let bound = out.join("mcp_inspector_bg.wasm");
     // A browser compiles each function whole, on first use, so code that seldom runs is not merged into its caller.
-    tool("wasm-opt", "--one-caller-inline-max-function-size=20 -Oz --flatten --rereloop -Oz -Oz")
+    tool("wasm-opt", "--one-caller-inline-max-function-size=20 --low-memory-unused -Oz --flatten --rereloop -Oz -Oz")
         .arg(&bound)
         .arg("-o")
         .arg(&bound)

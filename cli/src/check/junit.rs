@@ -1,7 +1,9 @@
 //! The outcome as JUnit XML: a suite for each case, and a test for each render.
 
 use super::outcome::Outcome;
-use crate::{findings::Finding, terminal::inert};
+use crate::diagnostic::diagnostic;
+use crate::terminal::inert;
+use mcp_host::findings::Finding;
 use std::path::Path;
 
 struct Test<'a> {
@@ -49,11 +51,11 @@ fn suite(outcome: &Outcome, name: &str, tests: &[Test]) -> String {
     for test in tests {
         body +=
             &format!("    <testcase classname=\"{name}\" name=\"{}\" time=\"{}\">", escape(&test.name), test.seconds);
-        let diagnostics: String = test.findings.iter().map(|finding| finding.diagnostic(None, None)).collect();
+        let diagnostics: String = test.findings.iter().map(|finding| diagnostic(finding, None, None)).collect();
         let details = escape_lines(diagnostics.lines().chain(test.log.iter().map(String::as_str)));
         if let Some(cause) = test.findings.iter().find(|finding| finding.severity <= outcome.fails_at) {
             failures += 1;
-            let (code, message) = (escape(&cause.code), escape(&cause.message));
+            let (code, message) = (escape(cause.kind.code), escape(&cause.message));
             body += &format!("<failure type=\"{code}\" message=\"{message}\">{details}</failure>");
         } else if !details.is_empty() {
             body += &format!("<system-out>{details}</system-out>");

@@ -1,6 +1,5 @@
 //! `mcp-apps check`: the options, and the steps from connecting to the exit status.
 
-mod definitions;
 mod junit;
 mod outcome;
 mod plan;
@@ -16,6 +15,10 @@ use crate::{
     session::{Browser, BrowserOptions, Server, Session},
 };
 use anyhow::{Result, ensure};
+use mcp_host::{
+    findings::{Severity, contract::check_tool},
+    model::tool::Tool,
+};
 use outcome::Outcome;
 use std::{io::Write, process::ExitCode, time::Instant};
 
@@ -83,11 +86,10 @@ async fn check(options: &Options) -> Result<Outcome> {
         tokio::join!(render::all(&session, cases, &settings, options), extension::views_when(&connector, !advertised));
     server.ensure_alive().await?;
     let (cases, mut findings) = (cases?, server.findings());
-    let names = server.listing.tools().map(|tool| tool.name.as_str()).filter(|name| options.covers(name));
-    findings.extend(definitions::findings(
-        &server.listing,
-        names.filter(|name| cases.iter().all(|case| case.tool != *name)),
-    ));
+    // A misplaced link is why a tool has no view to render, so the definitions of those that were not are checked too.
+    let is_unrendered = |tool: &&Tool| options.covers(&tool.name) && cases.iter().all(|case| case.tool != tool.name);
+    let unrendered = server.listing.tools().filter(is_unrendered).flat_map(check_tool);
+    findings.extend(unrendered.filter(|finding| finding.severity != Severity::Info));
     findings.extend(extension::compare(advertised, &server.listing.with_views(), other.as_ref()));
     let name = server.connection.name().map_or_else(|| options.server.label(), str::to_owned);
     let outcome = Outcome::new(name, findings, cases, started.elapsed(), options.deny_warnings);

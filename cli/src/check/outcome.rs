@@ -1,11 +1,12 @@
 //! What a check found. It serializes as the `--json` output, and prints as a compiler's would.
 
 use super::plan::Setting;
+use crate::diagnostic::diagnostic;
 use crate::{
-    findings::{Finding, Severity},
     simulations::Fixture,
     terminal::{GREEN, RED, count, quoted},
 };
+use mcp_host::findings::{Finding, Severity};
 use serde::Serialize;
 use std::time::Duration;
 
@@ -154,11 +155,11 @@ impl Outcome {
     }
 
     pub fn text(&self) -> String {
-        let mut parts: Vec<_> = self.findings.iter().map(|it| it.diagnostic(Some(&self.server), None)).collect();
+        let mut parts: Vec<_> = self.findings.iter().map(|it| diagnostic(it, Some(&self.server), None)).collect();
         for case in &self.cases {
             let place = case.file.as_ref().map_or_else(|| case.title(), |file| format!("{file} ({})", case.tool));
             let distinct = case.distinct_findings();
-            parts.extend(distinct.iter().map(|(finding, under)| finding.diagnostic(Some(&place), under.as_deref())));
+            parts.extend(distinct.iter().map(|(finding, under)| diagnostic(finding, Some(&place), under.as_deref())));
             parts.extend(quoted(&case.title(), &case.log));
         }
         let (colour, verdict) = if self.passed { (GREEN, "Passed") } else { (RED, "Failed") };

@@ -13,7 +13,7 @@ use crate::{
 };
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValuesParser;
-use mcp_host::{DisplayMode, profile::Profile};
+use mcp_host::{DisplayMode, model::profile::Profile};
 use serde::Serialize;
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct MatrixOptions {
     themes: Vec<String>,
     /// Render in these display modes, where the host has them
     #[arg(long = "mode", value_name = "NAMES", value_delimiter = ',', default_value = "inline")]
-    #[arg(value_parser = DisplayMode::ALL.map(DisplayMode::name))]
+    #[arg(value_parser = PossibleValuesParser::new(DisplayMode::NAMES))]
     modes: Vec<String>,
 }
 

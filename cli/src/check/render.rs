@@ -10,6 +10,10 @@ use crate::{
     terminal::{self, CYAN, GREEN, RED, YELLOW, inert},
 };
 use anyhow::Result;
+use mcp_host::findings::{
+    command::AnswerInvalid,
+    results::{ResultInvalid, ToolError},
+};
 use std::{cell::Cell, time::Instant};
 
 pub async fn all(
@@ -64,9 +68,9 @@ async fn one(element: &mut Element<'_>, case: &Case, setting: &Setting, wants_sc
     };
     let Report { status, stage, mut findings } = element.render(&scene).await?;
     // What was wrong with the live call is reported already, once for all of its renders.
-    for (of_call, of_element) in [("tool-error", "tool-error"), ("answer-invalid", "result-invalid")] {
-        if case.findings.iter().any(|finding| finding.code == of_call) {
-            findings.retain(|finding| finding.code != of_element);
+    for (of_call, of_element) in [(ToolError::CODE, ToolError::CODE), (AnswerInvalid::CODE, ResultInvalid::CODE)] {
+        if case.findings.iter().any(|finding| finding.kind == of_call) {
+            findings.retain(|finding| finding.kind != of_element);
         }
     }
     let screenshot = if wants_screenshot { element.screenshot().await? } else { None };

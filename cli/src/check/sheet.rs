@@ -1,8 +1,8 @@
 //! The contact sheet: one static page with every screenshot and finding.
 
 use super::outcome::{Case, Outcome};
-use crate::findings::Finding;
 use html_escape::encode_quoted_attribute as escape;
+use mcp_host::findings::Finding;
 use std::path::Path;
 
 const STYLE: &str = concat!(include_str!("../../page/theme.css"), include_str!("../../page/sheet.css"));
@@ -86,8 +86,9 @@ fn section(case: &Case, number: usize, folder: &Path) -> std::io::Result<String>
 
 fn list<'a>(findings: impl Iterator<Item = (&'a Finding, Option<String>)>) -> String {
     let item = |(finding, under): (&Finding, Option<String>)| {
-        let (word, code, message) = (finding.severity.word(), escape(&finding.code), escape(&finding.message));
-        let fix = finding.fix.as_ref().map(|fix| format!("<pre>{}</pre>", escape(fix))).unwrap_or_default();
+        let (word, code, message) =
+            (crate::diagnostic::word(finding.severity), finding.kind.code, escape(&finding.message));
+        let fix = finding.fix.text().map(|fix| format!("<pre>{}</pre>", escape(fix))).unwrap_or_default();
         let under = under.unwrap_or_default();
         format!(
             "<li><b class=\"{word}\">{word}</b> <code>{code}</code> <small>{under}</small><p>{message}</p>{fix}</li>\n"

@@ -5,7 +5,6 @@ mod supervisor;
 mod views;
 
 use crate::{
-    findings::Finding,
     raw::Raw,
     server::{self, Connection, Connector, DeploymentOptions, OnProgress, RequestError, ServerOptions},
     simulations::Folder,
@@ -14,6 +13,7 @@ use crate::{
 };
 use anyhow::Result;
 use futures::{Stream, StreamExt};
+use mcp_host::findings::Finding;
 use model_chat::{Model, ModelOptions};
 use serde::Serialize;
 use serde_json::Value;

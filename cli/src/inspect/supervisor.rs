@@ -3,7 +3,6 @@
 use super::{Inspector, State};
 use crate::{
     app,
-    findings::{Finding, Problem},
     raw::Raw,
     server::{Connection, Listing, Prompt, extension},
     simulations::{Fixture, Folder},
@@ -11,6 +10,7 @@ use crate::{
 };
 use anyhow::Result;
 use futures::{FutureExt, future::Fuse};
+use mcp_host::findings::{Finding, command::SimulationBroken};
 use std::{
     convert::Infallible,
     sync::Arc,
@@ -124,7 +124,7 @@ impl Inspector {
 
     /// A file that is broken half way through an edit keeps its last good simulation, and with it the selection.
     fn read_fixtures(&self, previous: Vec<Fixture>, findings: &mut Vec<Finding>) -> Vec<Fixture> {
-        let broken = |cause| Finding::from(Problem::SimulationBroken { cause });
+        let broken = |cause: String| Finding::from(SimulationBroken { cause: &cause });
         let mut folder = match Folder::read(self.connector.options.simulations.as_deref()) {
             Ok(folder) => folder,
             Err(error) => {
@@ -144,7 +144,7 @@ impl Inspector {
     fn publish(&self, connection: &Connection, mut listing: Listing, fixtures: &[Fixture], mut findings: Vec<Finding>) {
         findings.append(&mut listing.findings);
         findings.extend(app::unknown_tools(&listing, fixtures));
-        findings.extend(connection.with_faults(|faults| faults.current()).into_iter().map(Finding::from));
+        findings.extend(connection.with_faults(|faults| faults.current()));
         findings.sort_by_key(|finding| finding.severity);
 
         // One run shows one server, whatever it calls itself after a restart.

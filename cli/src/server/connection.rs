@@ -78,7 +78,7 @@ impl Handler {
         config.protocol_version = version.clone();
         config.client_info = Implementation::new("mcp-apps", env!("CARGO_PKG_VERSION"));
         if ui_extension {
-            let settings = rmcp::object!({"mimeTypes": [mcp_host::catalog::MIME_TYPE]});
+            let settings = rmcp::object!({"mimeTypes": [mcp_host::model::resource::MIME_TYPE]});
             config.capabilities.extensions = Some([("io.modelcontextprotocol/ui".to_owned(), settings)].into());
         }
         Handler { config, progress: broadcast::Sender::new(256), changed: Arc::default() }

@@ -6,10 +6,7 @@ use super::{
     oauth::{self, Prompt},
     wire::{HttpClient, StdioTransport, Wire},
 };
-use crate::{
-    findings::Finding,
-    process::{Child, Log},
-};
+use crate::process::{Child, Log};
 use anyhow::{Context, Result, anyhow, bail};
 use mcp_host::limits;
 use reqwest::header::AUTHORIZATION;
@@ -178,9 +175,8 @@ impl Connector {
             Ok(Err(error)) => (Failure::Handshake, describe(&error, child.is_some())),
             Err(_) => (Failure::Other, format!("it did not answer the MCP handshake in {limit:?}")),
         };
-        for problem in wire.with_faults(|faults| faults.all()) {
-            cause =
-                format!("{}. {}", cause.trim_end_matches('.'), Finding::from(problem).message.trim_end_matches('.'));
+        for finding in wire.with_faults(|faults| faults.all()) {
+            cause = format!("{}. {}", cause.trim_end_matches('.'), finding.message.trim_end_matches('.'));
         }
         Err(failure(match child {
             Some(child) => anyhow!("{cause}. {}", child.last_words().await),

@@ -1,8 +1,12 @@
 //! Whether a server's views depend on the client advertising the UI extension.
 
 use super::{Connector, Listing};
-use crate::findings::{Finding, Problem};
 use anyhow::Result;
+use mcp_host::findings::{
+    Finding, Fix, Severity,
+    command::{ExtensionNotCompared, ViewsHiddenByExtension, ViewsNeedExtension},
+    tools::NoViews,
+};
 
 /// The tools that have a view on a second connection, which advertises the extension or not.
 pub async fn views_when(connector: &Connector, advertised: bool) -> Option<Result<Vec<String>>> {
@@ -14,10 +18,10 @@ pub async fn views_when(connector: &Connector, advertised: bool) -> Option<Resul
 
 /// Compares the views on this connection with `other`, from one that did the opposite.
 pub fn compare(advertised: bool, views: &[String], other: Option<&Result<Vec<String>>>) -> Vec<Finding> {
-    let mut problems = Vec::new();
+    let mut findings = Vec::new();
     let other = other.and_then(|outcome| {
-        let note = |error| Problem::ExtensionNotCompared { cause: format!("{error:#}") };
-        outcome.as_deref().map_err(|error| problems.push(note(error))).ok()
+        let note = |error| Finding::from(ExtensionNotCompared { cause: &format!("{error:#}") });
+        outcome.as_deref().map_err(|error| findings.push(note(error))).ok()
     });
     let (with, without) = if advertised { (Some(views), other) } else { (other, Some(views)) };
     let only = |these: Option<&[String]>, those: Option<&[String]>| {
@@ -26,21 +30,23 @@ pub fn compare(advertised: bool, views: &[String], other: Option<&Result<Vec<Str
         (!names.is_empty()).then(|| names.join(", "))
     };
 
-    problems.extend(only(with, without).map(|tools| Problem::ViewsNeedExtension { tools }));
+    findings.extend(only(with, without).map(|tools| ViewsNeedExtension { tools: &tools }.into()));
     if let Some(tools) = only(without, with) {
-        problems.push(Problem::ViewsHiddenByExtension { tools });
+        findings.push(ViewsHiddenByExtension { tools: &tools }.into());
     } else if with.is_some_and(<[String]>::is_empty) {
-        problems.push(Problem::NoViews);
+        let fix = Fix::Advice("Set _meta.ui.resourceUri on a tool to the ui:// URI of its HTML resource.".into());
+        let finding = Finding::from(NoViews { note: "The UI extension was advertised." });
+        findings.push(finding.with_severity(Severity::Error).with_fix(fix));
     }
-    problems.into_iter().map(Finding::from).collect()
+    findings
 }
 
 #[cfg(test)]
 mod tests {
-    fn codes(advertised: bool, views: &[&str], other: &[&str]) -> Vec<String> {
+    fn codes(advertised: bool, views: &[&str], other: &[&str]) -> Vec<&'static str> {
         let owned = |names: &[&str]| names.iter().map(|name| name.to_string()).collect::<Vec<_>>();
         let findings = super::compare(advertised, &owned(views), Some(&Ok(owned(other))));
-        findings.into_iter().map(|finding| finding.code).collect()
+        findings.into_iter().map(|finding| finding.kind.code).collect()
     }
 
     #[test]

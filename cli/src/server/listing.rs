@@ -1,14 +1,19 @@
 //! What a server offers: every page of its tools and resources.
 
 use super::{Connection, RequestError};
-use crate::{
-    findings::{Finding, Problem},
-    raw::Raw,
-};
+use crate::raw::Raw;
 use anyhow::Result;
-use mcp_host::{catalog::Tool, limits};
+use mcp_host::findings::{
+    Finding,
+    command::{ListFailed, ListTooLong, ToolRepeated, ToolUnnamed},
+    tools::CursorRepeated,
+};
+use mcp_host::model::{
+    pager::{Cut, Pager},
+    tool::Tool,
+};
 use serde_json::json;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 pub struct ListedTool {
     /// As the server sent it.
@@ -26,18 +31,18 @@ pub struct Listing {
 
 impl Listing {
     pub async fn read(connection: &Connection) -> Result<Listing> {
-        let mut problems = Vec::new();
-        let listed = match all_pages(connection, "tools", &mut problems).await {
+        let mut findings = Vec::new();
+        let listed = match all_pages(connection, "tools", &mut findings).await {
             Ok(tools) => tools,
             Err(error) => return Err(connection.failure(&format!("tools/list failed: {}", error.message)).await),
         };
-        let tools = one_for_each_name(listed, &mut problems);
+        let tools = one_for_each_name(listed, &mut findings);
         // A view need not be listed, so the views can still be shown.
-        let resources = all_pages(connection, "resources", &mut problems).await.unwrap_or_else(|error| {
-            problems.push(Problem::ListFailed { method: "resources/list".into(), cause: error.message });
+        let resources = all_pages(connection, "resources", &mut findings).await.unwrap_or_else(|error| {
+            findings.push(ListFailed { method: "resources/list", cause: &error.message }.into());
             Vec::new()
         });
-        Ok(Listing { tools, resources, findings: problems.into_iter().map(Finding::from).collect() })
+        Ok(Listing { tools, resources, findings })
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &Tool> {
@@ -65,11 +70,11 @@ impl Listing {
 }
 
 /// Nobody can tell which of two tools with one name a call will reach, so one that may write stands for both.
-fn one_for_each_name(listed: Vec<Raw>, problems: &mut Vec<Problem>) -> Vec<ListedTool> {
+fn one_for_each_name(listed: Vec<Raw>, findings: &mut Vec<Finding>) -> Vec<ListedTool> {
     let (mut tools, mut places) = (Vec::<ListedTool>::new(), HashMap::new());
     for raw in listed {
         let Some(tool) = Tool::read(&raw.json()) else {
-            problems.push(Problem::ToolUnnamed);
+            findings.push(ToolUnnamed {}.into());
             continue;
         };
         let place = *places.entry(tool.name.clone()).or_insert(tools.len());
@@ -77,9 +82,9 @@ fn one_for_each_name(listed: Vec<Raw>, problems: &mut Vec<Problem>) -> Vec<Liste
             tools.push(ListedTool { raw, tool });
             continue;
         };
-        let repeated = Problem::ToolRepeated { tool: tool.name.clone() };
-        if !problems.contains(&repeated) {
-            problems.push(repeated);
+        let repeated = ToolRepeated { tool: &tool.name }.into();
+        if !findings.contains(&repeated) {
+            findings.push(repeated);
         }
         if first.tool.read_only && !tool.read_only {
             *first = ListedTool { raw, tool };
@@ -88,32 +93,26 @@ fn one_for_each_name(listed: Vec<Raw>, problems: &mut Vec<Problem>) -> Vec<Liste
     tools
 }
 
-async fn all_pages(connection: &Connection, list: &str, problems: &mut Vec<Problem>) -> Result<Vec<Raw>, RequestError> {
-    let mut items = Vec::new();
+async fn all_pages(connection: &Connection, list: &str, findings: &mut Vec<Finding>) -> Result<Vec<Raw>, RequestError> {
     if !connection.offers(list) {
-        return Ok(items);
+        return Ok(Vec::new());
     }
-    let method = format!("{list}/list");
-    let mut cursors = HashSet::new();
-    let mut params = json!({});
-    let problem = loop {
-        let page = connection.ask(&method, Raw::of(params)).await?;
+    let (method, mut params) = (&format!("{list}/list"), json!({}));
+    let mut pager = Pager::new(Raw::to_string);
+    loop {
+        let page = connection.ask(method, Raw::of(params)).await?;
         let no_list = || RequestError::local(format!("The result has no \"{list}\" array."));
-        let mut listed = page.get(list).and_then(|listed| listed.items()).ok_or_else(no_list)?;
+        let listed = page.get(list).and_then(|listed| listed.items()).ok_or_else(no_list)?;
         let cursor = page.get("nextCursor").and_then(|cursor| cursor.string()).filter(|cursor| !cursor.is_empty());
-        let is_repeated = cursor.as_ref().is_some_and(|cursor| !cursors.insert(cursor.clone()));
-        // The page that repeats a cursor repeats its items too.
-        listed.retain(|item| !is_repeated || !items.contains(item));
-        items.append(&mut listed);
-        let Some(cursor) = cursor else { return Ok(items) };
-        if is_repeated {
-            break Problem::CursorRepeated { method, cursor };
-        }
-        if cursors.len() >= limits::LIST_PAGES || items.len() > limits::TOOLS {
-            break Problem::ListTooLong { method, pages: cursors.len(), items: items.len() };
+        if !pager.add(listed, &cursor.as_ref().into()) {
+            break;
         }
         params = json!({"cursor": cursor});
-    };
-    problems.push(problem);
+    }
+    let (items, cut) = pager.finish();
+    findings.extend(cut.map(|cut| match cut {
+        Cut::Repeated(cursor) => Finding::from(CursorRepeated { method, cursor: &cursor.brief() }),
+        Cut::TooLong { pages, items } => ListTooLong { method, pages, items }.into(),
+    }));
     Ok(items)
 }

@@ -4,13 +4,12 @@ use super::{
     Session,
     browser::{BROWSER_LIMIT, Tab},
 };
-use crate::{
-    app,
-    findings::{Finding, Problem, Severity},
-    raw::Raw,
-    simulations::Fixture,
-};
+use crate::{app, raw::Raw, simulations::Fixture};
 use anyhow::{Context, Result, ensure};
+use mcp_host::findings::{
+    Finding, Severity,
+    command::{RenderFailed, RenderTimeout},
+};
 use serde::Deserialize;
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -38,6 +37,16 @@ pub struct Report {
     pub findings: Vec<Finding>,
 }
 
+impl Report {
+    /// A check goes by findings, so a render that has failed must have an error.
+    fn explained(mut self) -> Report {
+        if self.status == "failed" && self.findings.iter().all(|finding| finding.severity != Severity::Error) {
+            self.findings.push(RenderFailed { stage: &self.stage }.into());
+        }
+        self
+    }
+}
+
 /// The page's `Progress`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -47,7 +56,6 @@ struct Progress {
     is_settled: bool,
     /// Whether the page waits for the server.
     is_asking: bool,
-    withheld: Vec<String>,
 }
 
 pub struct Element<'a> {
@@ -76,12 +84,7 @@ impl<'a> Element<'a> {
         // The element's own start is no part of what is judged.
         timeout(BROWSER_LIMIT, self.tab.invoke::<()>("show", &job)).await.context("the element did not load")??;
 
-        let Progress { mut report, withheld, .. } = self.settle(server.connection.timeout).await?;
-        report.findings.extend(withheld.into_iter().map(|tool| Finding::from(Problem::CallWithheld { tool })));
-        if report.status == "failed" && report.findings.iter().all(|finding| finding.severity != Severity::Error) {
-            report.findings.push(Problem::RenderFailed { stage: report.stage.clone() }.into());
-        }
-        Ok(report)
+        Ok(self.settle(server.connection.timeout).await?.report.explained())
     }
 
     /// `limit` is for each step, so a view that is slow all along, as on a busy machine, does not run out of time.
@@ -106,7 +109,9 @@ impl<'a> Element<'a> {
                 let is_in_time = since.elapsed() < allowed.saturating_add(BROWSER_LIMIT);
                 ensure!(is_in_time, "the browser did not get past the {stage} step");
             } else if since.elapsed() > allowed {
-                now.report.findings.insert(0, Problem::RenderTimeout { stage, seconds: limit.as_secs_f64() }.into());
+                now.report
+                    .findings
+                    .insert(0, RenderTimeout { stage: &stage, seconds: &limit.as_secs_f64().to_string() }.into());
                 now.report.status = "failed".into();
                 return Ok(now);
             }
@@ -121,5 +126,18 @@ impl<'a> Element<'a> {
             self.tab.screenshot(hidden).await
         };
         timeout(limit, picture).await.ok().transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_render_with_no_error_gets_one() {
+        for (status, codes) in [("failed", vec!["render-failed"]), ("rendered", vec![])] {
+            let report = Report { status: status.into(), stage: "input".into(), findings: Vec::new() }.explained();
+            assert_eq!(Vec::from_iter(report.findings.iter().map(|finding| finding.kind.code)), codes);
+        }
     }
 }

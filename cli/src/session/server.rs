@@ -3,7 +3,6 @@
 use crate::{
     app,
     calls::CallOptions,
-    findings::Finding,
     raw::Raw,
     server::{Connection, Connector, Listing, OnProgress, Prompt, RequestError},
     simulations::{Fixture, Folder},
@@ -11,7 +10,7 @@ use crate::{
     web::Backend,
 };
 use anyhow::Result;
-use serde_json::json;
+use mcp_host::findings::Finding;
 use std::io::IsTerminal;
 
 pub struct Server {
@@ -41,7 +40,7 @@ impl Server {
 
     /// What is wrong with the files, the lists and the messages so far.
     pub fn findings(&self) -> Vec<Finding> {
-        let faults = self.connection.with_faults(|faults| faults.all()).into_iter().map(Finding::from);
+        let faults = self.connection.with_faults(|faults| faults.all());
         self.file_findings.iter().chain(&self.listing.findings).cloned().chain(faults).collect()
     }
 
@@ -53,11 +52,9 @@ impl Server {
 impl Backend for Server {
     async fn answer(&self, method: &str, params: Raw, _: OnProgress<'_>) -> Result<Raw, RequestError> {
         let name = params.get("name").and_then(|name| name.string()).unwrap_or_default();
-        // A view can call tools as it loads, and nobody is there to say no.
+        // The element withholds such a call. This holds even if a view has got the better of the page.
         if method == "tools/call" && !self.listing.tool(&name).is_some_and(|tool| self.calls.allows(tool)) {
-            let text = "mcp-apps did not send this call, because the tool is not marked read-only.";
-            let content = json!([{"type": "text", "text": text}]);
-            return Ok(Raw::of(json!({"isError": true, "content": content, "_meta": {"mcp-apps/withheld": true}})));
+            return Err(RequestError::local(format!("{name} is not marked read-only, and --call does not name it.")));
         }
         self.connection.ask(method, params).await
     }

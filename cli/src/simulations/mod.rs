@@ -2,18 +2,18 @@
 
 mod file;
 
-use crate::{
-    findings::{Finding, Problem},
-    raw::Raw,
-};
+use crate::raw::Raw;
 use anyhow::{Context, Result, bail, ensure};
+use mcp_host::findings::{
+    Finding,
+    command::{FilesSkipped, NotASimulation},
+    contract::unknown_simulation_keys,
+};
+use mcp_host::{Json, json::may_be_rounded, model::simulation::KEYS};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 const NAMED_FILES: usize = 20;
-/// Besides `tool` and `name`.
-const KEYS: [&str; 7] =
-    ["userMessage", "toolInput", "toolResult", "serverTools", "serverRequests", "hostContext", "fromLiveCall"];
 
 /// A simulation on its way to the element, which is the one to read it.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +37,7 @@ impl Fixture {
 
     /// As an entry of the element's `simulations`. An input that `JSON.parse` might round goes as text.
     pub fn to_raw(&self) -> Raw {
-        let fields = match self.input().filter(Raw::has_long_number) {
+        let fields = match self.input().filter(|input| may_be_rounded(input.text())) {
             Some(input) => self.fields.with("toolInput", Raw::of(input.text())),
             None => self.fields.clone(),
         };
@@ -83,7 +83,7 @@ impl Folder {
         if !skipped.is_empty() {
             let more = skipped.split_off(skipped.len().min(NAMED_FILES)).len();
             let files = skipped.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() };
-            folder.findings.push(Problem::FilesSkipped { files }.into());
+            folder.findings.push(FilesSkipped { files: &files }.into());
         }
         Ok(folder)
     }
@@ -107,13 +107,12 @@ impl Folder {
             if fields.iter().any(|(key, _)| key == "toolInput" || key == "toolResult") {
                 bail!("{path}: \"tool\" is missing; it names the tool that is simulated");
             }
-            self.findings.push(Problem::NotASimulation { file: path }.into());
+            self.findings.push(NotASimulation { file: &path }.into());
             return Ok(());
         }
-        fields.retain(|(key, _)| !key.starts_with(['$', '_']));
-        for (key, _) in fields.extract_if(.., |(key, _)| !KEYS.contains(&key.as_str())) {
-            self.findings.push(Problem::SimulationUnknownKey { file: path.clone(), key }.into());
-        }
+        let keys = Json::from_entries(fields.iter().map(|(key, _)| (key.clone(), true.into())).collect());
+        self.findings.extend(unknown_simulation_keys(&path, &keys).into_iter().map(Finding::passed_through));
+        fields.retain(|(key, _)| KEYS.contains(&key.as_str()));
 
         let is_free =
             |name: &&str| !name.is_empty() && !self.fixtures.iter().any(|it| it.tool == tool && it.name == *name);

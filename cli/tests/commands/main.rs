@@ -4,6 +4,7 @@ mod answers;
 mod arguments;
 mod conformance;
 mod connecting;
+mod findings;
 mod inspect;
 mod reports;
 mod simulations;

@@ -71,7 +71,7 @@ fn sub_folders_are_read_and_a_repeated_name_gives_way_to_the_files() {
 fn no_file_that_a_person_put_there_is_left_out_without_a_word() {
     let files = ["._a.json", ".gitkeep", ".hidden.json", ".old/a.json", "a.json5", "node_modules/a.json", "sub/a.yaml"];
     let read = folder(&[&files.map(|name| (name, PLAIN))[..], &[("b.json", b"{}")]].concat());
-    let codes: Vec<_> = read.findings.iter().map(|finding| finding.code.as_str()).collect();
+    let codes: Vec<_> = read.findings.iter().map(|finding| finding.kind.code).collect();
     assert_eq!(codes, ["not-a-simulation", "files-skipped"]);
     assert!(read.findings[1].message.ends_with(": .hidden.json, .old/, a.json5, node_modules/, sub/a.yaml."));
     assert!(read.broken.is_empty() && read.fixtures.is_empty());

@@ -75,7 +75,7 @@ app.addEventListener('toolinput', (input) => {
   show(() => loading(region, open));
 });
 app.addEventListener('toolresult', showResult);
-app.addEventListener('toolcancelled', () => showFailure('The request was cancelled.'));
+app.addEventListener('toolcancelled', ({ reason }) => showFailure(`There is no result${reason ? `: ${reason}` : '.'}`));
 app.addEventListener('hostcontextchanged', (changed) => {
   matchHost();
   if (changed.locale) show();

@@ -1,13 +1,16 @@
 //! What goes into the host and what comes out: the whole interface to whatever drives it.
 
 use crate::json::Json;
-use crate::settings::Setting;
+use crate::model::settings::Setting;
 
 /// Milliseconds on the driver's monotonic clock.
 pub type Millis = u64;
 
 /// Names a turn, a call, a view, a prompt or a job. Ids grow, and none is used twice.
 pub type Id = u32;
+
+/// An entry's place in the trace, from 1. It stays the same when older entries are dropped.
+pub type Sequence = u32;
 
 /// Facts about the page that the element is on.
 #[derive(Clone)]
@@ -27,6 +30,30 @@ pub struct Environment {
     pub is_time_zone: fn(&str) -> bool,
     /// Makes a URL absolute and canonical, as the browser would load it from this page.
     pub resolve_url: fn(&str) -> Option<String>,
+    /// How many times as long as usual work takes just now. Measuring takes a moment, so only a long wait asks.
+    pub slowness: fn() -> u32,
+    /// False where there is no browser: calls and the model's turns then run with no views.
+    pub has_frames: bool,
+}
+
+impl Environment {
+    /// For a host with no page round it.
+    pub fn headless() -> Environment {
+        Environment {
+            page_origin: "null".into(),
+            secure_context: false,
+            storage_scope: String::new(),
+            nonce: String::new(),
+            prefers_dark: false,
+            locale: "en-US".into(),
+            time_zone: || "UTC".into(),
+            user_agent: String::new(),
+            is_time_zone: |_| true,
+            resolve_url: |_| None,
+            slowness: || 1,
+            has_frames: false,
+        }
+    }
 }
 
 pub enum Input {
@@ -72,6 +99,8 @@ pub enum FrameEvent {
 pub enum Intent {
     /// An empty value returns the setting to its default.
     Set(Setting, String),
+    /// Adds a host to those that are shown side by side, or takes it away.
+    ToggleCompared(String),
     /// Calls the live tool. What `{tool, arguments, userMessage}` leaves out comes from the controls.
     Run(Json),
     /// Loads the view of `{tool}` without calling the tool.
@@ -79,7 +108,7 @@ pub enum Intent {
     /// Calls a tool with `{}`. A `global` entrypoint starts a conversation; a `thread` one joins this one.
     OpenEntrypoint {
         tool: String,
-        kind: &'static str,
+        kind: crate::model::tool::Entrypoint,
     },
     /// Shows the editors' input and result without calling the tool.
     ShowEdits,
@@ -89,6 +118,9 @@ pub enum Intent {
     /// Sets one argument from JSON text, which may be half typed.
     TypeArgument(String, String),
     EditResult(String),
+    /// Brings back what the person had typed before something else replaced it.
+    RestoreInput,
+    RestoreResult,
     /// Downloads a call as a simulation file.
     SaveSimulation(Id),
     ExportTrace,
@@ -110,7 +142,8 @@ pub enum Intent {
     CallViewTool {
         view: Id,
         name: String,
-        arguments: Json,
+        /// As JSON text.
+        arguments: String,
     },
     Reload,
     Reset,
@@ -184,22 +217,9 @@ pub enum Service {
     WriteStorage,
 }
 
-/// Who asked for a tool call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    User,
-    App,
-    Model,
-}
-
-impl Source {
-    pub fn name(self) -> &'static str {
-        match self {
-            Source::User => "user",
-            Source::App => "app",
-            Source::Model => "model",
-        }
-    }
+words! {
+    /// Who asked for a tool call.
+    pub enum Source { User = "user", App = "app", Model = "model" }
 }
 
 /// A JSON-RPC error.
@@ -212,6 +232,7 @@ pub struct Failure {
 
 impl Failure {
     pub const DENIED: i32 = -32000;
+    pub const RESOURCE_NOT_FOUND: i32 = -32002;
     pub const INVALID_REQUEST: i32 = -32600;
     pub const UNKNOWN_METHOD: i32 = -32601;
     pub const INVALID_PARAMS: i32 = -32602;

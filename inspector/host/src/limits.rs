@@ -8,6 +8,8 @@ pub const CHARACTERS: usize = 32 * 1024 * 1024;
 /// Characters of `app` as JSON.
 pub const APP_CHARACTERS: usize = 128 * 1024 * 1024;
 pub const NESTING: usize = 500;
+/// `app` wraps results, each of which may be that deep.
+pub const APP_NESTING: usize = NESTING + 10;
 pub const MESSAGES_PER_SECOND: u32 = 20_000;
 /// Messages that bypass the view runtime's port, each of which costs the page far more.
 pub const WINDOW_MESSAGES_IN_FIVE_SECONDS: u32 = 500;
@@ -21,7 +23,11 @@ pub const PREPARED_ORIGINS: usize = 4;
 pub const TURNS: usize = 1_000;
 pub const PROMPTS_PER_VIEW: usize = 8;
 pub const FILES_PER_DOWNLOAD: usize = 20;
+/// What the views of one call have asked of the server.
 pub const RECORDED_CALLS: usize = 1_000;
+pub const RECORDED_CHARACTERS: usize = 64 * 1024 * 1024;
+/// The same for the whole conversation.
+pub const ALL_RECORDED_CHARACTERS: usize = 256 * 1024 * 1024;
 pub const FRAME_HEIGHT: u32 = 100_000;
 pub const TRACE_ENTRIES: usize = 20_000;
 pub const TRACE_CHARACTERS: usize = 64 * 1024 * 1024;
@@ -46,16 +52,19 @@ pub const VIEW_TOOL_LIST_INTERVAL: Millis = 1_000;
 /// How long a sandbox, a view or a callback may stay silent before that is reported.
 pub const SILENCE: Millis = 5_000;
 pub const TEARDOWN_WAIT: Millis = 3_000;
+/// A busy machine stretches each wait, by this much at most.
+pub const SLOWNESS: u32 = 12;
+
+pub fn megabytes(limit: usize) -> String {
+    format!("{} MB", limit >> 20)
+}
 
 /// The limit that a message's JSON text is past, if any. Nesting is checked only if its value is given.
 pub(crate) fn excess(text: &Json, value: Option<&Json>) -> Option<String> {
-    match () {
-        () if text.len() > CHARACTERS => Some(format!("{} MB", CHARACTERS >> 20)),
-        () if value.is_some_and(|value| is_too_deep(value, text, NESTING)) => {
-            Some(format!("{NESTING} levels of nesting"))
-        }
-        () => None,
+    if text.len() > CHARACTERS {
+        return Some(megabytes(CHARACTERS));
     }
+    value.filter(|value| is_too_deep(value, text, NESTING)).map(|_| format!("{NESTING} levels of nesting"))
 }
 
 /// Counts events in fixed windows of time.

@@ -23,7 +23,7 @@ pub fn save(file: &Json) -> Result<(), JsValue> {
     let part = match file.get("text") {
         text if text.is_string() => text.js().clone(),
         _ => Uint8Array::from(
-            mcp_host::content::decode_base64(&file.get("blob")).ok_or("the file has no content")?.as_slice(),
+            mcp_host::model::content::decode_base64(&file.get("blob")).ok_or("the file has no content")?.as_slice(),
         )
         .into(),
     };

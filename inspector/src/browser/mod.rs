@@ -37,7 +37,31 @@ pub fn environment(bridge: &Bridge) -> Environment {
             let base = self::window().document()?.base_uri().ok()??;
             Url::new(url).or_else(|_| Url::new_with_base(url, &base)).ok().map(|url| url.href())
         },
+        slowness,
+        has_frames: true,
     }
+}
+
+/// Spins for a moment and counts the time in which this thread did not run. That shows a busy machine and a throttled
+/// tab alike, on a processor of any speed.
+fn slowness() -> u32 {
+    const SPAN: f64 = 20.0;
+    /// A clock that is read this often and does not move is a test's fake one.
+    const STOPPED: u32 = 50_000;
+    let Some(clock) = window().performance() else { return 1 };
+    let start = clock.now();
+    // A clock as coarse as a millisecond still moves in steps no greater than its tick while the thread runs.
+    let (mut last, mut steps, mut tick, mut reads) = (start, 0.0, f64::MAX, 0);
+    while last - start < SPAN {
+        let now = clock.now();
+        reads += 1;
+        if now > last {
+            (steps, tick, last, reads) = (steps + 1.0, tick.min(now - last), now, 0);
+        } else if reads > STOPPED {
+            return 1;
+        }
+    }
+    ((last - start) / (steps * tick.max(0.1))).round() as u32
 }
 
 #[wasm_bindgen]

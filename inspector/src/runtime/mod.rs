@@ -98,7 +98,7 @@ impl Runtime {
         if is_urgent || is_awaited || !self.mounts.borrow().is_empty() {
             self.redraws.now();
         } else {
-            self.redraws.soon(self.host().outline());
+            self.redraws.soon(self.host().revision());
         }
     }
 
@@ -181,7 +181,7 @@ impl Runtime {
         }
         if self.needs_spare.get() && self.host().wants_spare() {
             self.needs_spare.set(false);
-            let url = self.host().sandbox.proxy_url.clone();
+            let url = self.host().config().sandbox().proxy_url.clone();
             self.bridge.warm_frame(url.as_deref());
             self.prepare_spare();
         }

@@ -13,7 +13,7 @@ const MOST_SPANS: u32 = 5;
 #[derive(Default)]
 pub struct Redraws {
     redraw: OnceCell<Callback<()>>,
-    outline: Cell<u64>,
+    revision: Cell<u32>,
     next_frame: RefCell<Option<AnimationFrame>>,
     after_pause: RefCell<Option<Timeout>>,
     has_traffic: Cell<bool>,
@@ -30,9 +30,9 @@ impl Redraws {
         self.redraw.get().into_iter().for_each(|redraw| redraw.emit(()));
     }
 
-    /// In the next frame if the host's outline has changed, and otherwise a little later.
-    pub fn soon(self: &Rc<Self>, outline: u64) {
-        if self.outline.replace(outline) != outline {
+    /// In the next frame if the host's revision has changed, and otherwise a little later.
+    pub fn soon(self: &Rc<Self>, revision: u32) {
+        if self.revision.replace(revision) != revision {
             let this = Rc::downgrade(self);
             let redraw = move |_| this.upgrade().into_iter().for_each(|redraws| redraws.now());
             self.next_frame.borrow_mut().get_or_insert_with(|| request_animation_frame(redraw));

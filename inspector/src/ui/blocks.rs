@@ -35,7 +35,7 @@ fn block(block: &Json) -> Html {
     }
 }
 
-fn paragraph(content: &Json) -> Html {
+pub fn paragraph(content: &Json) -> Html {
     let rest =
         if content.len() > LONGEST_TEXT { format!("… ({} in all)", size_text(content.len())) } else { String::new() };
     text("p", "text", &(content.head(LONGEST_TEXT) + &rest))

@@ -2,44 +2,44 @@
 
 use super::widgets::{button, list, text, when, wrap};
 use super::{Ui, composer, findings, prompt, turn};
-use mcp_host::findings::Scope;
-use mcp_host::profile::Profile;
+use mcp_host::findings::{Finding, Scope};
+use mcp_host::model::profile::Profile;
+use mcp_host::model::settings::Chrome;
 use mcp_host::{DisplayMode, Intent, Json};
 use yew::prelude::*;
 
 pub fn stage(ui: &Ui) -> Html {
-    let shown = ui.host.shown_profiles();
+    let shown = ui.host.config().shown_profiles();
     // Every profile keeps its place, shown or not, and CSS orders them. Moving a column would reload its frames.
-    let columns = ui.host.profiles.iter().map(|profile| {
+    let columns = ui.host.config().profiles().iter().map(|profile| {
         let order = shown.iter().position(|shown| shown.id == profile.id);
-        let is_needed = order.is_some() || ui.host.views.iter().any(|view| view.profile.id == profile.id);
+        let is_needed = order.is_some() || ui.host.views().iter().any(|view| view.profile().id == profile.id);
         html! {
             <div key={profile.id.as_str()} class={if order.is_some() { "column" } else { "column closing" }} ~style={format!("order:{}", order.unwrap_or(0))}>
                 {when(is_needed, &|| shell(ui, profile, order.is_some(), shown.len() > 1))}
             </div>
         }
     });
-    let is_general = |finding: &mcp_host::findings::Finding| !matches!(finding.scope, Scope::Call(_) | Scope::View(_));
+    let is_general = |scope, _: &Finding| !matches!(scope, Scope::Call(_) | Scope::Outcome(_) | Scope::View(_));
     html! {
         <div class="stage" part="conversation">
             {findings::notes(ui, &is_general)}
             <div class="columns">{list(columns.collect())}</div>
-            {when(shown.len() > 1 && ui.chrome() != "none", &|| wrap("div", "shell shared", vec![composer::composer(ui)]))}
+            {when(shown.len() > 1 && ui.chrome() != Chrome::None, &|| wrap("div", "shell shared", vec![composer::composer(ui)]))}
             {prompt::prompt(ui)}
         </div>
     }
 }
 
 fn shell(ui: &Ui, profile: &Profile, is_shown: bool, is_comparing: bool) -> Html {
-    let (host, settings) = (ui.host, &ui.host.settings);
-    let is_covered = host
-        .views
-        .iter()
-        .any(|view| view.profile.id == profile.id && !view.state.closing && view.state.mode == DisplayMode::Fullscreen);
-    let leaves_room = profile.data.path("safeAreaInsets.fullscreen.bottom").count() > Some(0);
+    let (host, settings) = (ui.host, ui.settings());
+    let in_mode =
+        |mode| host.views().live().find(|view| view.profile().id == profile.id && view.appearance().mode == mode);
+    let (is_covered, pip) = (in_mode(DisplayMode::Fullscreen).is_some(), in_mode(DisplayMode::Pip));
+    let leaves_room = profile.safe_area_insets().path("fullscreen.bottom").count() > Some(0);
     let class = classes!(
         "shell",
-        ui.props.shells.class(&profile.shell),
+        format!("shell-{}", profile.shell),
         is_covered.then_some(if leaves_room { "covered" } else { "covered wholly" }),
         settings.device().map(|_| "device"),
         settings.width().map(|_| "sized"),
@@ -47,11 +47,7 @@ fn shell(ui: &Ui, profile: &Profile, is_shown: bool, is_comparing: bool) -> Html
     let mut style = format!("--column:{}px;", profile.inline_width);
     style.extend(settings.width().map(|width| format!("--width:{width}px;")));
     style.extend(settings.device().map(|device| format!("--screen:{}px;", device.height)));
-    let pip = host
-        .views
-        .iter()
-        .find(|view| view.profile.id == profile.id && !view.state.closing && view.state.mode == DisplayMode::Pip);
-    style.extend(pip.map(|view| format!("--pip:{}px;", view.height() + 48)));
+    style.extend(pip.map(|view| format!("--pip:{}px;", view.appearance().height + 48)));
     if profile.shell == "neutral" {
         // Only plain colours: a profile's value is not to reach into the rest of the style.
         let colour = profile
@@ -59,8 +55,8 @@ fn shell(ui: &Ui, profile: &Profile, is_shown: bool, is_comparing: bool) -> Html
             .filter(|colour| colour.starts_with('#') && !colour.contains(';'));
         style.extend(colour.map(|colour| format!("--page:{colour};")));
     }
-    let turns = host.turns.iter().map(|turn| turn::turn(ui, profile, turn, is_shown));
-    let is_empty = host.turns.iter().all(|turn| turn.retired);
+    let turns = host.conversation().all_turns().iter().map(|turn| turn::turn(ui, profile, turn, is_shown));
+    let is_empty = host.conversation().turns().next().is_none();
     html! {
         <div {class} part="shell" data-shell={profile.shell.clone()} ~style={style}>
             {when(is_comparing && is_shown, &|| text("div", "host-name", &profile.label))}
@@ -69,21 +65,21 @@ fn shell(ui: &Ui, profile: &Profile, is_shown: bool, is_comparing: bool) -> Html
                 <div class="turns">{list(turns.collect())}</div>
                 {when(host.is_model_busy() && is_shown, &|| text("p", "hint working", "The model is working…"))}
             </div>
-            {when(is_shown && !is_comparing && ui.chrome() != "none", &|| composer::composer(ui))}
+            {when(is_shown && !is_comparing && ui.chrome() != Chrome::None, &|| composer::composer(ui))}
         </div>
     }
 }
 
 fn empty(ui: &Ui) -> Html {
     let host = ui.host;
-    let (title, note) = match &host.editor.tool {
+    let (title, note) = match host.editor().tool() {
         _ if host.is_listing() => ("Connecting…".into(), "Listing the server's tools."),
-        Some(tool) if host.callbacks.call_tool => (tool.title(), "No tool is called until you ask."),
+        Some(tool) if ui.can_call() => (tool.title(), "No tool is called until you ask."),
         Some(tool) => (tool.title(), "Give this tool a simulation, or set oncalltool to call it."),
-        None if host.app.entries.is_empty() => ("No app yet".into(), "Set app or client on the element."),
+        None if host.app().entries.is_empty() => ("No app yet".into(), "Set app or client on the element."),
         None => ("No tool is selected".into(), ""),
     };
-    let can_run = ui.chrome() == "conversation" && host.editor.tool.is_some() && host.callbacks.call_tool;
+    let can_run = ui.chrome() == Chrome::Conversation && host.editor().tool().is_some() && ui.can_call();
     let run = || button("button primary", "Run", Some(ui.intent(Intent::Run(Json::default()))));
     wrap("div", "empty", vec![text("strong", "", &title), text("span", "hint", note), when(can_run, &run)])
 }

@@ -1,9 +1,10 @@
 //! Text inputs: the JSON editor that points at mistakes, and single lines.
 
 use super::widgets::{button, control_of, flag, holding, text, value_of, when, wrap};
+use mcp_host::Json;
 use mcp_host::findings::size_text;
 use mcp_host::json::{Kind, SyntaxError};
-use mcp_host::{Draft, Json};
+use mcp_host::workbench::Draft;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -31,7 +32,7 @@ pub fn submit_line(label: &str, initial: &str, action: &'static str, submit: Cal
 }
 
 pub fn json_editor(label: &'static str, draft: &Draft, edit: Callback<String>) -> Html {
-    html! { <Editor {label} value={draft.value.clone()} typed={draft.text.clone()} error={draft.error.clone()} {edit} /> }
+    html! { <Editor {label} value={draft.value().clone()} typed={draft.text().clone()} error={draft.error().cloned()} {edit} /> }
 }
 
 #[derive(Properties)]

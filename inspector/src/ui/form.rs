@@ -2,9 +2,10 @@
 
 use super::Ui;
 use super::memo::memo;
-use super::widgets::{field, holding, list, select, text, value_of, when, wrap};
-use mcp_host::catalog::Tool;
-use mcp_host::json::SyntaxError;
+use super::widgets::{field, flag, holding, list, select, text, value_of, when, wrap};
+use mcp_host::json::Kind;
+use mcp_host::model::tool::Tool;
+use mcp_host::workbench::Field;
 use mcp_host::{Intent, Json};
 use yew::prelude::*;
 
@@ -14,24 +15,24 @@ const MOST_FIELDS: usize = 60;
 const LONGEST_VALUE: usize = 20_000;
 
 pub fn form(ui: &Ui, tool: &Tool) -> Html {
-    let input = &ui.host.editor.input;
+    let input = ui.host.editor().input();
     let form = Form {
         schema: tool.definition.get("inputSchema"),
-        value: input.value.clone(),
-        typed: input.fields.clone(),
-        is_locked: input.error.is_some(),
+        value: input.value().clone(),
+        typed: input.fields().to_vec(),
+        is_locked: input.error().is_some(),
         send: ui.props.send.clone(),
     };
-    let revision = ui.host.editor.revision;
-    let mut inputs = vec![revision.into(), form.schema.clone(), form.value.clone(), form.is_locked.into()];
-    inputs.extend(form.typed.iter().flat_map(|(name, text, _)| [name.into(), text.into()]));
-    memo(inputs, move || list(vec![fieldset(&form, revision)]))
+    let selection = ui.host.editor().selections();
+    let mut inputs = vec![selection.into(), form.schema.clone(), form.value.clone(), form.is_locked.into()];
+    inputs.extend(form.typed.iter().flat_map(|Field { name, text, .. }| [name.into(), text.into()]));
+    memo(inputs, move || list(vec![fieldset(&form, selection)]))
 }
 
 struct Form {
     schema: Json,
     value: Json,
-    typed: Vec<(String, String, Option<SyntaxError>)>,
+    typed: Vec<Field>,
     /// While the JSON is broken, the form would overwrite it.
     is_locked: bool,
     send: Callback<Intent>,
@@ -86,38 +87,52 @@ fn property(form: &Form, name: &str, schema: &Json) -> Html {
         let name = name.to_owned();
         form.send.reform(move |value| Intent::EditArgument(name.clone(), value))
     };
-    let options = if kind == "boolean" { vec![true.into(), false.into()] } else { schema.get("enum").items() };
-    let typed = form.typed.iter().find(|(field, ..)| field == name);
-    let control = match () {
-        () if !options.is_empty() => choice(&label, &options, &value, set),
-        () if kind == "string" && (value.is_string() || value.is_missing()) => {
-            let set = set.reform(|text: String| Json::from(Some(text).filter(|text| !text.is_empty())));
-            text_control(schema, &kind, &value, set)
-        }
-        () => {
-            let shown = typed.map(|(_, text, _)| text.into()).or(value.serialize());
-            let name = name.to_owned();
-            text_control(
-                schema,
-                &kind,
-                &shown.into(),
-                form.send.reform(move |text| Intent::TypeArgument(name.clone(), text)),
-            )
-        }
+    let mut options = if kind == "boolean" { vec![true.into(), false.into()] } else { schema.get("enum").items() };
+    let typed = form.typed.iter().find(|field| field.name == name);
+    let (control, blanks) = if !options.is_empty() {
+        options.extend(Some(Json::null()).filter(|null| takes_null(schema) && !options.contains(null)));
+        (choice(&label, &options, &value, set), Html::default())
+    } else if kind == "string" && (value.is_string() || !value.is_present()) {
+        let edit = set.reform(|text: String| Json::from(Some(text).filter(|text| !text.is_empty())));
+        (text_control(schema, &kind, &value, edit), blanks(schema, &value, &set))
+    } else {
+        let (shown, name) = (typed.map(|field| field.text.as_str().into()).or(value.serialize()), name.to_owned());
+        let edit = form.send.reform(move |text| Intent::TypeArgument(name.clone(), text));
+        (text_control(schema, &kind, &shown.into(), edit), Html::default())
     };
     let problem = typed
-        .and_then(|(.., error)| error.as_ref())
-        .map(|error| html! { <span class="hint error" role="alert">{format!("Not JSON: {}", error.message)}</span> });
+        .and_then(|field| field.error.as_ref())
+        .map(|error| html! { <span class="hint error" role="alert">{format!("Not valid: {}", error.message)}</span> });
     let about = schema.get("description").head(200);
     wrap(
         "div",
         "field",
         vec![
             field(&label, control),
+            blanks,
             problem.unwrap_or_default(),
             when(!about.is_empty(), &|| text("span", "hint", &about)),
         ],
     )
+}
+
+fn takes_null(schema: &Json) -> bool {
+    let branches = schema.get("anyOf").or(schema.get("oneOf")).items();
+    let is_null = |schema: &Json| schema.get("type").is("null") || schema.get("type").includes("null");
+    is_null(schema) || branches.iter().any(is_null) || schema.get("nullable").is_true()
+}
+
+/// An empty box leaves its argument out, so these say when it is to be `""` or `null`.
+fn blanks(schema: &Json, value: &Json, set: &Callback<Json>) -> Html {
+    let chip = |blank: Json, label: &'static str| {
+        let (is_on, shown) = (*value == blank, blank.brief());
+        let onclick = set.reform(move |_| if is_on { Json::default() } else { blank.clone() });
+        html! { <button type="button" title={label} aria-label={label} aria-pressed={flag(is_on)} {onclick}>{shown}</button> }
+    };
+    let offers_null = takes_null(schema) || value.kind() == Kind::Null;
+    when(value.is_empty(), &|| {
+        wrap("span", "blanks", vec![chip("".into(), "Empty string"), when(offers_null, &|| chip(Json::null(), "null"))])
+    })
 }
 
 fn as_text(value: &Json) -> String {
@@ -149,7 +164,9 @@ fn text_control(schema: &Json, kind: &str, shown: &Json, edit: Callback<String>)
     if shown.len() > LONGEST_VALUE {
         return text("span", "hint", "This is large. Edit it in the JSON.");
     }
-    let placeholder = if schema.has("default") {
+    let placeholder = if kind == "string" && !shown.is_missing() {
+        shown.brief()
+    } else if schema.has("default") {
         as_text(&schema.get("default")).chars().take(80).collect()
     } else {
         kind.to_owned()

@@ -17,18 +17,20 @@ mod model;
 mod picker;
 mod prompt;
 mod shells;
+mod staging;
 mod toolbar;
 mod trace;
 mod turn;
 mod view;
 mod widgets;
 
-pub use shells::Shells;
+pub use shells::shell_styles;
 
-use gloo::timers::callback::Timeout;
-use mcp_host::trace::Sequence;
-use mcp_host::{Host, Id, Intent, Setting};
-use std::cell::{Cell, RefCell};
+use mcp_host::model::settings::{Chrome, Settings};
+use mcp_host::workbench::Turn;
+use mcp_host::{Host, Id, Intent, Sequence, Setting};
+use staging::{Drawn, Staging};
+use std::cell::RefCell;
 use std::rc::Rc;
 use widgets::{Tab, when};
 use yew::prelude::*;
@@ -36,10 +38,11 @@ use yew::prelude::*;
 #[derive(Clone, Properties)]
 pub struct Props {
     pub host: Rc<RefCell<Host>>,
-    pub shells: Rc<Shells>,
     pub send: Callback<Intent>,
     /// Called once the DOM shows the host's state.
     pub rendered: Callback<()>,
+    /// What is typed in the composer, which is drawn anew in each host's shell.
+    pub draft: Rc<RefCell<String>>,
 }
 
 impl PartialEq for Props {
@@ -66,18 +69,6 @@ pub enum Change {
     Fold(Panel),
     DrawMore,
 }
-
-/// An element that opens with a view is drawn in steps, and the sandbox starts the view between them.
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-enum Drawn {
-    #[default]
-    Nothing,
-    Conversation,
-    Everything,
-}
-
-/// The longest that the panels wait for the first view.
-const PANELS_WAIT_MS: u32 = 150;
 
 /// What every part of the UI is drawn from.
 pub struct Ui<'a> {
@@ -122,15 +113,26 @@ impl Ui<'_> {
         move || draw(&Ui { host: &props.host.borrow(), props: &props, change: change.clone() })
     }
 
-    pub fn chrome(&self) -> &str {
-        Some(self.host.settings.get(Setting::Chrome)).filter(|chrome| !chrome.is_empty()).unwrap_or("full")
+    pub fn settings(&self) -> &Settings {
+        self.host.config().settings()
+    }
+
+    pub fn chrome(&self) -> Chrome {
+        self.settings().chrome()
+    }
+
+    pub fn is_comparing(&self) -> bool {
+        self.host.config().shown_profiles().len() > 1
+    }
+
+    pub fn can_call(&self) -> bool {
+        self.host.config().callbacks().call_tool
     }
 }
 
 #[derive(Default)]
 pub struct Root {
-    drawn: Cell<Drawn>,
-    next_step: Option<Timeout>,
+    staging: Staging,
     /// The tab of the right-hand panel.
     inspecting: Panel,
     /// The panel that covers the conversation in a narrow box.
@@ -156,11 +158,7 @@ impl Component for Root {
     fn update(&mut self, _: &Context<Self>, change: Change) -> bool {
         match change {
             Change::Host => {}
-            Change::DrawMore => {
-                self.next_step = None;
-                self.drawn
-                    .update(|drawn| if drawn == Drawn::Nothing { Drawn::Conversation } else { Drawn::Everything });
-            }
+            Change::DrawMore => self.staging.advance(),
             Change::Show(panel) => self.show(panel),
             Change::ShowMessage(sequence) => {
                 self.message = (sequence, self.message.1 + 1);
@@ -175,14 +173,11 @@ impl Component for Root {
     fn view(&self, context: &Context<Self>) -> Html {
         let props = context.props();
         let ui = &Ui { host: &props.host.borrow(), props, change: context.link().callback(|change| change) };
-        if !ui.host.is_view_starting() {
-            self.drawn.set(Drawn::Everything);
-        }
-        if self.drawn.get() == Drawn::Nothing {
+        let drawn = self.staging.extent(ui.host.is_view_starting());
+        if drawn == Drawn::Nothing {
             return Html::default();
         }
-        let has_panels = self.drawn.get() == Drawn::Everything;
-        let is_full = ui.chrome() == "full";
+        let (has_panels, is_full) = (drawn == Drawn::Everything, ui.chrome() == Chrome::Full);
         let covering = match self.covering.filter(|_| is_full) {
             None => "conversation",
             Some(Panel::Controls) => "controls",
@@ -194,7 +189,7 @@ impl Component for Root {
                 ref={&self.node}
                 part="root"
                 data-theme={if ui.host.is_dark() { "dark" } else { "light" }}
-                data-chrome={ui.chrome().to_owned()}
+                data-chrome={ui.chrome().name()}
                 data-showing={covering}
             >
                 if is_full {
@@ -213,23 +208,15 @@ impl Component for Root {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        if self.drawn.get() != Drawn::Everything && self.next_step.is_none() {
-            let wait = if self.drawn.get() == Drawn::Nothing { 0 } else { PANELS_WAIT_MS };
-            let (link, rendered) = (context.link().clone(), context.props().rendered.clone());
-            self.next_step = Some(Timeout::new(wait, move || {
-                link.send_message(Change::DrawMore);
-                // After a slow render, as the first is, Yew lets a frame go by before it says so. The view need not wait.
-                yew::platform::spawn_local(async move { rendered.emit(()) });
-            }));
-        }
+        self.staging.schedule(context.link().callback(|()| Change::DrawMore), context.props().rendered.clone());
         let turns = {
             let host = context.props().host.borrow();
-            let mut shown = host.turns.iter().filter(|turn| !turn.retired).map(|turn| turn.id);
+            let mut shown = host.conversation().turns().map(Turn::id);
             shown.next().map(|first| (first, shown.next_back().unwrap_or(first)))
         };
         let before = std::mem::replace(&mut self.turns, turns);
         context.props().rendered.emit(());
-        let prompt = context.props().host.borrow().prompts.first().map(|prompt| prompt.id);
+        let prompt = context.props().host.borrow().prompts().first().map(|prompt| prompt.id);
         if let Some(root) = self.node.cast().filter(|_| std::mem::replace(&mut self.prompt, prompt) != prompt) {
             prompt::focus(&root);
         }

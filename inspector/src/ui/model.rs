@@ -4,8 +4,8 @@ use super::Ui;
 use super::json_tree::tree;
 use super::memo::memo;
 use super::widgets::{DisclosureProps, copy_button, lazy_details, list, text, when, wrap};
-use mcp_host::ModelPart;
 use mcp_host::findings::size_text;
+use mcp_host::workbench::ModelPart;
 use std::rc::Rc;
 use yew::prelude::*;
 
@@ -14,13 +14,14 @@ pub fn model_view(ui: &Ui) -> Html {
 }
 
 fn draw(ui: &Ui) -> Html {
-    let Some(profile) = ui.host.profile() else { return Html::default() };
-    let parts = ui.host.model_view();
+    let model = ui.host.model_view();
+    let Some(profile) = model.profile() else { return Html::default() };
+    let parts = model.parts();
     let group = |title: String, is_hidden: bool| {
         let rows: Vec<_> = parts.iter().filter(|part| part.hidden_because.is_some() == is_hidden).map(row).collect();
         when(!rows.is_empty(), &|| wrap("div", "section", vec![text("span", "label", &title), list(rows.clone())]))
     };
-    let note = profile.data.path("notes.appContext").text().filter(|_| ui.host.latest_context().is_some());
+    let note = profile.note("appContext").filter(|_| model.latest_context().is_some());
     list(vec![
         when(parts.is_empty(), &|| {
             wrap("div", "empty", vec![text("span", "hint", "There is nothing for a model to see yet.")])

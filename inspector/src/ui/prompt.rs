@@ -3,7 +3,7 @@
 use super::Ui;
 use super::json_tree::tree;
 use super::widgets::{button, control_of, field, list, text, when, wrap};
-use mcp_host::conversation::{Prompt, Question};
+use mcp_host::model::prompt::{Download, DownloadSource, Prompt, Question};
 use mcp_host::{Intent, Json, object};
 use wasm_bindgen::prelude::*;
 use web_sys::{File, FileReader};
@@ -11,34 +11,29 @@ use yew::prelude::*;
 
 pub fn prompt(ui: &Ui) -> Html {
     // Keyed, so that a press meant for one question never lands on the next.
-    list(ui.host.prompts.first().map(|prompt| dialog(ui, prompt)).into_iter().collect())
+    let prompts = ui.host.prompts();
+    list(prompts.first().map(|prompt| dialog(ui, prompt, prompts.len() - 1)).into_iter().collect())
 }
 
-fn dialog(ui: &Ui, prompt: &Prompt) -> Html {
+fn dialog(ui: &Ui, prompt: &Prompt, waiting: usize) -> Html {
     let data = |value: &Json| wrap("div", "snippet", vec![tree(value, 3)]);
-    let names = |files: &[Json], key: &str| {
-        let source = |file: &Json| when(file.has("url"), &|| text("p", "url", &file.get("url").head(2_000)));
-        wrap(
-            "ul",
-            "",
-            files.iter().map(|file| wrap("li", "", vec![file.get(key).string().into(), source(file)])).collect(),
-        )
-    };
     let (title, body, yes) = match &prompt.question {
-        Question::OpenLink(url) => {
-            ("Open this link?".into(), text("p", "url", &url.chars().take(2_000).collect::<String>()), "Open link")
+        Question::OpenLink(url) => ("Open this link?".into(), text("p", "url", &head(url, 2_000)), "Open link"),
+        Question::Download(files) => {
+            ("Download from the app?".into(), wrap("ul", "", files.iter().map(download).collect()), "Download")
         }
-        Question::Download(files) => ("Download from the app?".into(), names(files, "name"), "Download"),
         Question::Sampling(params) => ("Let the app ask the model?".into(), data(params), "Allow"),
-        Question::UnlistedTool(params) => (
-            format!("Let the app call {}, which is not in tools/list?", params.get("name").head(100)),
-            data(&params.get("arguments")),
+        Question::UnlistedTool(call) => (
+            format!("Let the app call {}, which is not in tools/list?", head(&call.name, 100)),
+            data(&call.arguments),
             "Allow",
         ),
-        Question::ModelCall(call) => {
-            let Some(call) = ui.host.calls.find(*call) else { return Html::default() };
-            (format!("Let the model call {}?", call.tool.name), data(&call.arguments), "Allow")
+        Question::UnaskedCall(call) => {
+            let reason = "It is not marked read-only. The view that asks shows recorded data or repeats a call, and you have not used it.";
+            let body = list(vec![text("p", "hint", reason), data(&call.arguments)]);
+            (format!("Let the app call {} on the live server?", head(&call.name, 100)), body, "Allow")
         }
+        Question::ModelCall(call) => (format!("Let the model call {}?", call.name), data(&call.arguments), "Allow"),
         Question::Checkout(session) => (
             "Simulated checkout".into(),
             list(vec![text("p", "hint", "No payment is made and no order is placed."), data(session)]),
@@ -46,7 +41,10 @@ fn dialog(ui: &Ui, prompt: &Prompt) -> Html {
         ),
         Question::SelectFiles => (
             "Give the app these files?".into(),
-            list(vec![names(&ui.host.files, "fileName"), file_input(ui)]),
+            list(vec![
+                wrap("ul", "", ui.host.views().uploads().iter().map(|file| text("li", "", &file.name)).collect()),
+                file_input(ui),
+            ]),
             "Share files",
         ),
     };
@@ -57,7 +55,6 @@ fn dialog(ui: &Ui, prompt: &Prompt) -> Html {
             send.emit(Intent::Decide { prompt: id, allow: false });
         }
     };
-    let waiting = ui.host.prompts.len() - 1;
     let actions = vec![
         wrap("span", "grow hint", vec![when(waiting > 0, &|| format!("{waiting} more waiting").into())]),
         button("button", "Decline", Some(decide(false))),
@@ -66,6 +63,16 @@ fn dialog(ui: &Ui, prompt: &Prompt) -> Html {
     let parts =
         list(vec![text("strong", "", &title), wrap("div", "body", vec![body]), wrap("div", "actions", actions)]);
     html! { <div key={id} class="prompt" part="prompt" role="alertdialog" aria-label={title} tabindex="-1" {onkeydown}>{parts}</div> }
+}
+
+fn head(text: &str, length: usize) -> String {
+    text.chars().take(length).collect()
+}
+
+fn download(file: &Download) -> Html {
+    let source =
+        if let DownloadSource::Url(url) = &file.source { text("p", "url", &head(url, 2_000)) } else { Html::default() };
+    wrap("li", "", vec![file.name.clone().into(), source])
 }
 
 fn file_input(ui: &Ui) -> Html {

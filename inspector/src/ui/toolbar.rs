@@ -2,13 +2,13 @@
 
 use super::widgets::{badge, icon_button, icons, select, text, toggle_button, when, wrap};
 use super::{Change, Panel, Ui};
-use mcp_host::settings::DEVICES;
+use mcp_host::model::settings::DEVICES;
 use mcp_host::{Intent, Json, Setting, Status};
 use yew::prelude::*;
 
 pub fn toolbar(ui: &Ui, shows_controls: bool, shows_inspector: bool) -> Html {
     let host = ui.host;
-    let name = if host.app.name.is_empty() { "MCP App" } else { &host.app.name };
+    let name = if host.app().name.is_empty() { "MCP App" } else { &host.app().name };
     let status = match host.status() {
         Status::Idle => badge("", "Idle"),
         Status::Pending => badge("info", "Pending"),
@@ -19,7 +19,7 @@ pub fn toolbar(ui: &Ui, shows_controls: bool, shows_inspector: bool) -> Html {
     html! {
         <div class="toolbar" part="toolbar">
             {wrap("span", "fold", vec![toggle_button(icons::LEFT_PANEL, "Show the controls", Some(shows_controls), ui.changes(Change::Fold(Panel::Controls)))])}
-            {wrap("span", "app", vec![app_icon(&host.app.icon), text("strong", "", name)])}
+            {wrap("span", "app", vec![app_icon(&host.app().icon), text("strong", "", name)])}
             <span role="status">{status}</span>
             {wrap("span", "quick", quick_settings(ui))}
             {icon_button(icons::RELOAD, "Reload the views", ui.intent(Intent::Reload))}
@@ -38,25 +38,21 @@ fn app_icon(icon: &str) -> Html {
 }
 
 fn quick_settings(ui: &Ui) -> Vec<Html> {
-    let host = ui.host;
-    let choice = |label, setting, options: &[(&str, &str)], default| {
-        let value = Some(host.settings.get(setting)).filter(|value| !value.is_empty()).unwrap_or(default);
-        select(label, options, value, ui.setter(setting))
+    let choice = |label, setting, options: &[(&str, &str)]| {
+        select(label, options, ui.settings().effective(setting).unwrap_or_default(), ui.setter(setting))
     };
-    let hosts: Vec<_> = host.profiles.iter().map(|profile| (profile.id.as_str(), profile.label.as_str())).collect();
+    let hosts: Vec<_> =
+        ui.host.config().profiles().iter().map(|profile| (profile.id.as_str(), profile.label.as_str())).collect();
     let devices: Vec<_> =
         [("", "Desktop")].into_iter().chain(DEVICES.iter().map(|device| (device.id, device.label))).collect();
     vec![
-        when(host.settings.get(Setting::Compare).is_empty(), &|| {
-            choice("Host", Setting::Host, &hosts, mcp_host::profile::DEFAULT)
-        }),
-        choice("Theme", Setting::Theme, &[("auto", "Auto"), ("light", "Light"), ("dark", "Dark")], "auto"),
+        when(ui.settings().get(Setting::Compare).is_empty(), &|| choice("Host", Setting::Host, &hosts)),
+        choice("Theme", Setting::Theme, &[("auto", "Auto"), ("light", "Light"), ("dark", "Dark")]),
         choice(
             "Display mode",
             Setting::DisplayMode,
             &[("inline", "Inline"), ("fullscreen", "Fullscreen"), ("pip", "PiP")],
-            "inline",
         ),
-        choice("Device", Setting::Device, &devices, ""),
+        choice("Device", Setting::Device, &devices),
     ]
 }

@@ -6,8 +6,8 @@ use super::widgets::{
     self, button, control_of, copy_button, duration, flag, icon_button, icons, list, select, text, value_of, when, wrap,
 };
 use mcp_host::findings::size_text;
-use mcp_host::trace::{Entry, Lane, Sequence, Trace};
-use mcp_host::{Host, Intent, Json};
+use mcp_host::trace::{Entry, Lane, Trace};
+use mcp_host::{Host, Intent, Json, Sequence};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -64,10 +64,10 @@ enum Action {
 
 impl TracePanel {
     fn catch_up(&mut self, trace: &Trace) {
-        let oldest = trace.entries.front().map_or(Sequence::MAX, |entry| entry.sequence);
+        let oldest = trace.entries().front().map_or(Sequence::MAX, |entry| entry.sequence);
         self.matches.drain(..self.matches.partition_point(|sequence| *sequence < oldest));
         let (search, label) = (Json::searcher(&self.search), self.search.to_ascii_lowercase());
-        for entry in trace.entries.iter().skip((self.scanned + 1).saturating_sub(oldest) as usize) {
+        for entry in trace.entries().iter().skip((self.scanned + 1).saturating_sub(oldest) as usize) {
             let passes =
                 if self.filter == "errors" { entry.is_error } else { entry.lane.name().contains(&self.filter) };
             if passes && (label.is_empty() || entry.label.to_ascii_lowercase().contains(&label) || search(&entry.body))
@@ -187,7 +187,7 @@ impl Component for TracePanel {
             icon_button(icons::CLEAR, "Clear the trace", intent(Intent::ClearTrace)),
         ];
         let dropped =
-            if trace.dropped > 0 { format!(" The oldest {} were dropped.", trace.dropped) } else { String::new() };
+            if trace.dropped() > 0 { format!(" The oldest {} were dropped.", trace.dropped()) } else { String::new() };
         let rows = html! {
             <div class="rows" ref={&self.scroller} role={if total > 0 { "listbox" } else { "group" }} aria-label="Trace entries" aria-activedescendant={active} tabindex="0" {onscroll} {onkeydown}>
                 <div ~style={format!("height:{}px;padding-top:{}px", total as i32 * ROW_HEIGHT, first as i32 * ROW_HEIGHT)}>{list(rows.collect())}</div>
@@ -200,7 +200,7 @@ impl Component for TracePanel {
             vec![
                 wrap("div", "bar", bar),
                 rows,
-                text("p", "hint count", &format!("{total} of {} entries.{dropped}", trace.entries.len())),
+                text("p", "hint count", &format!("{total} of {} entries.{dropped}", trace.entries().len())),
                 detail.unwrap_or_default(),
             ],
         )

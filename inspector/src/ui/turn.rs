@@ -1,49 +1,49 @@
 //! One turn of the conversation: a message, a tool call with its views, or the request that a model would get.
 
-use super::blocks::blocks;
+use super::blocks::{blocks, paragraph};
 use super::json_tree::tree;
 use super::widgets::{disclosure, duration, icon, icon_button, icons, list, text, when, wrap};
 use super::{Ui, findings, view};
-use mcp_host::conversation::{Body, Call, Outcome, Turn};
-use mcp_host::findings::{Code, Scope, size_text};
-use mcp_host::profile::Profile;
+use mcp_host::findings::embedding::ViewsClosed;
+use mcp_host::findings::{Scope, size_text};
+use mcp_host::model::call::{Call, Outcome, Provenance};
+use mcp_host::model::profile::{Feature, Profile};
+use mcp_host::model::settings::Chrome;
+use mcp_host::workbench::{Body, Turn};
 use mcp_host::{Intent, Json, Source, object};
 use yew::prelude::*;
 
 pub fn turn(ui: &Ui, profile: &Profile, turn: &Turn, is_shown: bool) -> Html {
-    let is_visible = is_shown && !turn.retired;
-    let content = match &turn.body {
-        Body::Call(id) => {
-            ui.host.calls.find(*id).map(|call| self::call(ui, profile, call, is_visible)).unwrap_or_default()
-        }
-        _ if !is_visible || ui.chrome() == "none" => Html::default(),
-        Body::User { content, from_app } => {
-            let bubble = html! { <div class="bubble" part="user-message">{blocks(content)}</div> };
-            wrap("div", "user", vec![when(*from_app, &|| text("span", "hint", "Sent by the app")), bubble])
-        }
+    let is_visible = is_shown && !turn.is_retired();
+    let content = match turn.body() {
+        Body::Call(call) => self::call(ui, profile, call, is_visible),
+        _ if !is_visible || ui.chrome() == Chrome::None => Html::default(),
+        Body::User { content, from_app } => user_message(blocks(content), *from_app),
         Body::Assistant(reply) => html! { <p class="text prose" part="assistant-message">{reply.clone()}</p> },
-        Body::ModelRequest(requests) => requests
-            .iter()
-            .find(|request| request.get("host").is(&profile.id))
-            .or(requests.first())
-            .map(model_request)
-            .unwrap_or_default(),
+        Body::ModelRequest(requests) => match requests.iter().find(|request| request.get("host").is(&profile.id)) {
+            Some(request) => model_request(request),
+            None => text("p", "hint", &format!("No model is connected. This was not sent in {}.", profile.label)),
+        },
     };
-    html! { <div key={turn.id} class={if is_visible { "turn" } else { "turn closing" }}>{content}</div> }
+    html! { <div key={turn.id()} class={if is_visible { "turn" } else { "turn closing" }}>{content}</div> }
+}
+
+fn user_message(content: Html, is_from_app: bool) -> Html {
+    let bubble = html! { <div class="bubble" part="user-message">{content}</div> };
+    wrap("div", "user", vec![when(is_from_app, &|| text("span", "hint", "Sent by the app")), bubble])
 }
 
 fn call(ui: &Ui, profile: &Profile, call: &Call, is_visible: bool) -> Html {
-    let title = call.tool.title();
+    let (title, has_chrome) = (call.tool().title(), is_visible && ui.chrome() != Chrome::None);
     let views: Vec<_> =
-        ui.host.views.iter().filter(|view| view.call == call.id && view.profile.id == profile.id).collect();
-    let has_view = views.iter().any(|view| !view.state.closing);
+        ui.host.views().iter().filter(|view| view.call().id == call.id && view.profile().id == profile.id).collect();
+    let has_view = views.iter().any(|view| !view.is_closing());
+    let message = call.invocation.user_message.as_ref().filter(|_| has_chrome);
     let fallback = call.result().filter(|_| is_visible && !has_view).map(|result| {
         let content = result.get("content");
-        let mut findings = ui.host.findings().about(Scope::Call(call.id));
-        let closed = findings
-            .find(|finding| finding.kind.code == Code::ViewsClosed)
-            .map_or("The view is closed.", |finding| &finding.message);
-        let note = if call.tool.view_uri.is_some() && profile.renders_views { closed } else { "" };
+        let closed = ui.host.findings().latest(Scope::Call(call.id), ViewsClosed::CODE);
+        let closed = closed.map_or("The view is closed.", |finding| &finding.message);
+        let note = if call.tool().view_uri.is_some() && profile.renders_views { closed } else { "" };
         let nothing = || text("p", "hint", "The result has no content.");
         wrap(
             "div",
@@ -56,10 +56,13 @@ fn call(ui: &Ui, profile: &Profile, call: &Call, is_visible: bool) -> Html {
         )
     });
     list(vec![
-        when(is_visible && ui.chrome() != "none", &|| status(ui, profile, call)),
+        message.map(|message| user_message(paragraph(&message.into()), false)).unwrap_or_default(),
+        when(has_chrome, &|| status(ui, profile, call)),
         wrap("div", "views", views.iter().map(|shown| view::view(ui, shown, &title)).collect()),
         fallback.unwrap_or_default(),
-        when(is_visible, &|| findings::notes(ui, &|finding| finding.scope == Scope::Call(call.id))),
+        when(is_visible, &|| {
+            findings::notes(ui, &|scope, _| [Scope::Call(call.id), Scope::Outcome(call.id)].contains(&scope))
+        }),
     ])
 }
 
@@ -72,23 +75,27 @@ fn status(ui: &Ui, profile: &Profile, call: &Call) -> Html {
         Outcome::Cancelled(_) => ("dim", "Cancelled".into()),
         Outcome::Failed(_) => ("error", "Call failed".into()),
         Outcome::Result(result) if result.get("isError").is_true() => ("error", "Tool error".into()),
-        Outcome::Result(_) if call.is_live => ("dim", duration(elapsed)),
-        Outcome::Result(_) => ("dim", "Simulated".into()),
+        Outcome::Result(_) => match call.invocation.provenance {
+            Provenance::Live => ("dim", duration(elapsed)),
+            Provenance::Replayed => ("dim", "From a live call".into()),
+            Provenance::Edited => ("dim", "Edited".into()),
+            Provenance::Simulated | Provenance::Probe => ("dim", "Simulated".into()),
+        },
     };
-    let by = match (call.tool.provider, call.source) {
+    let by = match (call.tool().provider, call.invocation.source) {
         (Some(_), _) => "the view's tool",
         (_, Source::Model) => "by the model",
         _ => "",
     };
-    let spoken = call.status_text().filter(|_| profile.has_feature("openai")).unwrap_or(by.into());
+    let spoken = call.status_text().filter(|_| profile.has(Feature::OpenAi)).unwrap_or(by.into());
     let summary = list(vec![
         icon(icons::TOOL),
-        text("code", "", &call.tool.name),
+        text("code", "", &call.tool().name),
         when(!spoken.is_empty(), &|| text("span", "dim", &spoken)),
         text("span", class, &state),
     ]);
-    let details = object! { "arguments" => &call.arguments, "result" => call.result() };
-    let can_save = call.result().is_some() && call.tool.provider.is_none();
+    let details = object! { "arguments" => call.arguments(), "result" => call.result() };
+    let can_save = call.result().is_some() && call.tool().provider.is_none();
     wrap(
         "div",
         "status",

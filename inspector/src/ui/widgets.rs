@@ -135,8 +135,10 @@ pub fn select(label: &str, options: &[(&str, &str)], value: &str, choose: Callba
     }
 }
 
-pub fn checkbox(label: &str, is_on: bool, toggle: Callback<String>) -> Html {
-    let input = html! { <input type="checkbox" checked={is_on} onchange={toggle.reform(|_| String::new())} /> };
+/// One with no handler is disabled.
+pub fn checkbox(label: &str, is_on: bool, toggle: Option<Callback<String>>) -> Html {
+    let onchange = toggle.map(|toggle| toggle.reform(|_: Event| String::new()));
+    let input = html! { <input type="checkbox" checked={is_on} disabled={onchange.is_none()} {onchange} /> };
     wrap("label", "check", vec![input, text("span", "", label)])
 }
 

@@ -1,6 +1,7 @@
 //! What was wrong with a connection's messages.
 
-use crate::{findings::Problem, raw::Raw, server::conformance::Violation};
+use crate::{raw::Raw, server::conformance::Violation};
+use mcp_host::findings::{Finding, command::StdoutNoise};
 use std::collections::BTreeMap;
 
 const MAX_FAULTS: usize = 200;
@@ -9,7 +10,7 @@ const NAMED_VIOLATIONS: usize = 5;
 struct Fault {
     /// The title of the request that it is about.
     about: Option<String>,
-    problem: Problem,
+    finding: Finding,
     /// False once the same request has been answered again without it.
     is_current: bool,
 }
@@ -18,10 +19,10 @@ struct Fault {
 pub struct Faults(Vec<Fault>);
 
 impl Faults {
-    pub(super) fn record(&mut self, about: Option<&str>, problem: Problem) {
-        let is_noise = |problem: &Problem| matches!(problem, Problem::StdoutNoise { .. });
+    pub(super) fn record(&mut self, about: Option<&str>, finding: Finding) {
+        let is_noise = |finding: &Finding| finding.kind == StdoutNoise::CODE;
         // The first stray line stands for all of them.
-        let is_known = |known: &&mut Fault| known.problem == problem || is_noise(&known.problem) && is_noise(&problem);
+        let is_known = |known: &&mut Fault| known.finding == finding || is_noise(&known.finding) && is_noise(&finding);
         if let Some(known) = self.0.iter_mut().find(is_known) {
             known.is_current = true;
             return;
@@ -29,7 +30,7 @@ impl Faults {
         if self.0.len() == MAX_FAULTS {
             self.0.remove(0);
         }
-        self.0.push(Fault { about: about.map(str::to_owned), problem, is_current: true });
+        self.0.push(Fault { about: about.map(str::to_owned), finding, is_current: true });
     }
 
     pub(super) fn supersede(&mut self, request: &str) {
@@ -38,18 +39,18 @@ impl Faults {
     }
 
     /// For a verdict, in which a fault counts even if the next answer was good.
-    pub fn all(&self) -> Vec<Problem> {
-        self.0.iter().map(|fault| fault.problem.clone()).collect()
+    pub fn all(&self) -> Vec<Finding> {
+        self.0.iter().map(|fault| fault.finding.clone()).collect()
     }
 
     /// For a person who is mending the server.
-    pub fn current(&self) -> Vec<Problem> {
-        self.0.iter().filter(|fault| fault.is_current).map(|fault| fault.problem.clone()).collect()
+    pub fn current(&self) -> Vec<Finding> {
+        self.0.iter().filter(|fault| fault.is_current).map(|fault| fault.finding.clone()).collect()
     }
 
     /// Removes those about one request, for its caller to report.
-    pub fn take(&mut self, request: &str) -> Vec<Problem> {
-        self.0.extract_if(.., |fault| fault.about.as_deref() == Some(request)).map(|fault| fault.problem).collect()
+    pub fn take(&mut self, request: &str) -> Vec<Finding> {
+        self.0.extract_if(.., |fault| fault.about.as_deref() == Some(request)).map(|fault| fault.finding).collect()
     }
 }
 

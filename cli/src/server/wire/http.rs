@@ -1,8 +1,9 @@
 //! The requests of Streamable HTTP. rmcp's own client parses each body before anyone else can see it.
 
 use super::{DISCOVER, Inbound, Wire, for_rmcp, quote, too_large};
-use crate::{findings::Problem, raw::Raw, server::RequestError};
+use crate::{raw::Raw, server::RequestError};
 use futures::{Stream, StreamExt, TryStreamExt, stream::BoxStream};
+use mcp_host::findings::command::AnswerUnreadable;
 use mcp_host::limits;
 use reqwest::{
     Response, StatusCode,
@@ -89,7 +90,7 @@ impl HttpClient {
             Inbound::Unusable { id, cause } => {
                 let refusal = id.or(carrier).and_then(|id| self.wire.refuse(id, &cause));
                 if refusal.is_none() {
-                    self.wire.record(None, Problem::AnswerUnreadable { request: "a request".into(), cause });
+                    self.wire.record(None, AnswerUnreadable { request: "a request", cause: &cause });
                 }
                 refusal
             }

@@ -14,8 +14,12 @@ use super::{
     RequestError,
     conformance::{self, Era},
 };
-use crate::{findings::Problem, raw::Raw};
+use crate::raw::Raw;
 use faults::{describe, envelope_violations};
+use mcp_host::findings::{
+    Finding,
+    command::{AnswerInvalid, AnswerRepeated, AnswerUnreadable},
+};
 use mcp_host::limits;
 use rmcp::model::{ClientJsonRpcMessage, GetExtensions, GetMeta, RequestId, ServerJsonRpcMessage};
 use serde_json::{Value, json};
@@ -93,8 +97,8 @@ impl Wire {
         use_faults(&mut self.lock().faults)
     }
 
-    fn record(&self, about: Option<&str>, problem: Problem) {
-        self.lock().faults.record(about, problem);
+    fn record(&self, about: Option<&str>, finding: impl Into<Finding>) {
+        self.lock().faults.record(about, finding.into());
     }
 
     pub fn last_heard(&self) -> Option<Instant> {
@@ -183,7 +187,7 @@ impl Wire {
     fn unmatched(&self, id: Option<i64>, fields: &BTreeMap<String, Raw>) -> Inbound {
         let earlier = id.and_then(|id| self.lock().answered.get(&id).cloned());
         if let Some(request) = earlier {
-            self.record(None, Problem::AnswerRepeated { request });
+            self.record(None, AnswerRepeated { request: &request });
             return Inbound::Ignored;
         }
         if let Some(id) = fields.get("id").filter(|id| !id.is_null()) {
@@ -234,10 +238,7 @@ impl Wire {
         let is_discovery = answer.as_ref().is_ok_and(|result| result.get("supportedVersions").is_some());
         self.lock().has_discovered |= method == DISCOVER && is_discovery;
         if !violations.is_empty() && (method != DISCOVER || is_discovery) {
-            self.record(
-                Some(&title),
-                Problem::AnswerInvalid { request: title.clone(), problems: describe(&violations) },
-            );
+            self.record(Some(&title), AnswerInvalid { request: &title, problems: &describe(&violations) });
         }
         self.finish(id, answer)
     }
@@ -252,8 +253,7 @@ impl Wire {
     fn refuse(&self, id: i64, cause: &str) -> Option<Value> {
         let (method, request) = self.lock().open.get(&id).map(|it| (it.method.clone(), it.title.clone()))?;
         if method != DISCOVER {
-            let problem = Problem::AnswerUnreadable { request: request.clone(), cause: cause.to_owned() };
-            self.record(Some(&request), problem);
+            self.record(Some(&request), AnswerUnreadable { request: &request, cause });
         }
         self.finish(id, Err(RequestError::local(format!("The answer cannot be used: {cause}."))))
     }

@@ -1,8 +1,11 @@
 //! MCP over a child's pipes: one message a line.
 
 use super::{Inbound, Wire, for_rmcp, quote, too_large};
-use crate::findings::Problem;
 use futures::StreamExt;
+use mcp_host::findings::{
+    Finding,
+    command::{AnswerUnreadable, StdoutNoise},
+};
 use mcp_host::limits;
 use rmcp::{
     RoleClient,
@@ -29,7 +32,7 @@ struct Stray {
     candidates: Vec<i64>,
     cause: String,
     /// Recorded if every candidate is answered after all.
-    otherwise: Problem,
+    otherwise: Finding,
     due: Instant,
 }
 
@@ -51,15 +54,15 @@ impl StdioTransport {
 
     fn read(&mut self, line: &[u8]) -> Option<Value> {
         let text = String::from_utf8_lossy(line);
-        let noise = || Problem::StdoutNoise { line: quote(text.trim()) };
+        let noise = || Finding::from(StdoutNoise { line: &quote(text.trim()) });
         match self.wire.inbound(&text) {
             Inbound::Message(message) => {
                 if line.len() > CLIENT_LINE_BYTES {
                     let title = message["id"].as_i64().and_then(|id| self.wire.lock().answered.get(&id).cloned());
                     let cause =
                         format!("it is larger than the {} MiB that they take over stdio", CLIENT_LINE_BYTES >> 20);
-                    let request = title.clone().unwrap_or_else(|| "a request".into());
-                    self.wire.record(title.as_deref(), Problem::AnswerUnreadable { request, cause });
+                    let request = title.as_deref().unwrap_or("a request");
+                    self.wire.record(title.as_deref(), AnswerUnreadable { request, cause: &cause });
                 }
                 return Some(message);
             }
@@ -76,11 +79,11 @@ impl StdioTransport {
     }
 
     fn unmatched(&mut self, cause: String) {
-        let otherwise = Problem::AnswerUnreadable { request: "a request".into(), cause: cause.clone() };
+        let otherwise = AnswerUnreadable { request: "a request", cause: &cause }.into();
         self.suspect(self.wire.awaited(), cause, otherwise);
     }
 
-    fn suspect(&mut self, candidates: Vec<i64>, cause: String, otherwise: Problem) {
+    fn suspect(&mut self, candidates: Vec<i64>, cause: String, otherwise: Finding) {
         if self.strays.len() < limits::OPEN_REQUESTS {
             self.strays.push_back(Stray { candidates, cause, otherwise, due: Instant::now() + GRACE });
         }

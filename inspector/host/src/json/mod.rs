@@ -10,7 +10,10 @@ mod backend;
 #[path = "native.rs"]
 mod backend;
 
+mod exact;
+
 pub use backend::{Builder, Json};
+pub use exact::may_be_rounded;
 
 /// Builds an object. A missing value leaves its key out, because the SDK refuses `null` for an optional field.
 #[macro_export]

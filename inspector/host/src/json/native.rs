@@ -112,7 +112,7 @@ impl Json {
     /// Tells whether string values hold the needle, in either case.
     pub fn searcher(needle: &str) -> impl Fn(&Json) -> bool + use<> {
         let needle = needle.to_lowercase();
-        move |text| text.string().to_lowercase().contains(&needle)
+        move |text| text.text().is_some_and(|text| text.to_lowercase().contains(&needle))
     }
 
     /// An object's keys, as an array.

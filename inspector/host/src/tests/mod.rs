@@ -1,0 +1,43 @@
+//! The host, driven as the element drives it, on simulated time.
+
+pub mod driver;
+pub mod fixtures;
+
+mod app_changes;
+mod chat;
+mod client;
+mod consent;
+mod context;
+mod csp;
+mod display;
+mod editor;
+mod findings_page;
+mod handshake;
+mod headless;
+mod isolation;
+mod lifecycle;
+mod limits;
+mod links;
+mod messages;
+mod metadata;
+mod model_context;
+mod origins;
+mod parts;
+mod profiles;
+mod properties;
+mod resources;
+mod results;
+mod saving;
+mod server_calls;
+mod servers;
+mod simulations;
+mod sizing;
+mod slowness;
+mod stored;
+mod switches;
+mod teardown;
+mod trace;
+mod unasked_calls;
+mod values;
+mod view_state;
+mod view_tools;
