@@ -8,22 +8,6 @@ process.env.CHROME = findBrowser('chromium')?.executablePath ?? '';
 
 const firefox = findBrowser('firefox');
 
-const chromium = (executablePath) => ({
-  browserName: 'chromium',
-  launchOptions: {
-    executablePath: executablePath || undefined,
-    args: [
-      '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
-      // Frames get processes of their own, as on a desktop. The headless shell has to be told.
-      '--site-per-process',
-      // A test's page takes over the processes that tests/support/warm-context.js keeps.
-      '--process-per-site',
-      // This replaces Playwright's own list, which turns off the storage partitioning that people have.
-      '--disable-features=HttpsUpgrades,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
-    ],
-  },
-});
-
 export default defineConfig({
   testDir: '.',
   // target/ can hold a copy of the repository, from `cargo install`.
@@ -41,14 +25,21 @@ export default defineConfig({
   projects: [
     {
       name: 'chromium',
-      grepInvert: /@desktop/,
-      use: chromium(process.env.HEADLESS_SHELL || process.env.CHROME),
-    },
-    // For what the headless shell does differently.
-    {
-      name: 'desktop',
-      grep: /@desktop/,
-      use: chromium(process.env.CHROME),
+      use: {
+        browserName: 'chromium',
+        launchOptions: {
+          executablePath: process.env.HEADLESS_SHELL || process.env.CHROME || undefined,
+          args: [
+            '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+            // Frames get processes of their own, as on a desktop. The headless shell has to be told.
+            '--site-per-process',
+            // A test's page takes over the processes that tests/support/warm-context.js keeps.
+            '--process-per-site',
+            // This replaces Playwright's own list, which turns off the storage partitioning that people have.
+            '--disable-features=HttpsUpgrades,PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
+          ],
+        },
+      },
     },
     {
       name: 'firefox',

@@ -91,14 +91,17 @@ test('a view written for window.openai is named as such under other hosts', asyn
     widget('document.title = window.openai.toolOutput.name'),
     widget('document.title = openai.toolOutput.name'),
     widget(`addEventListener('openai:set_globals', () => window.openai?.toolOutput)`),
-    widget('', { mimeType: 'text/html+skybridge' }),
   ]) {
     inspectors.push(await mount({ app }));
   }
+  const skybridge = await mount({ app: widget('', { mimeType: 'text/html+skybridge' }), attributes: { host: 'spec' } });
   for (const { element, codes } of inspectors) {
     await expect(element.locator('[part=failure]')).toContainText('window.openai, which Claude does not provide');
     expect(await codes()).toContain('openai-unavailable');
   }
+  await expect(skybridge.element.locator('[part=failure]')).toContainText(
+    'window.openai, which Specification does not',
+  );
 });
 
 test('data is held until initialized, and a late one takes the failure back', async ({ mount }) => {

@@ -36,7 +36,7 @@ const startWorker = () =>
 inEachMode((isolation) => {
   const isOpaque = isolation !== 'own-origin';
 
-  test('storage works, and a form goes nowhere @desktop @firefox', async ({ render, declared }) => {
+  test('storage works, and a form goes nowhere @firefox', async ({ render, declared }) => {
     const body = `<form action="${declared.origin}"></form><p>Draft</p>`;
     const inspector = await render(appWith(rawView({ body }), { ui: { csp: { connectDomains: [declared.origin] } } }));
 
@@ -66,6 +66,7 @@ inEachMode((isolation) => {
       await inspector.inView(() => void setTimeout(() => document.forms[0].requestSubmit()));
       expect((await finding(inspector, 'csp-blocked-by-host', 'form-action')).fix).toContain('preventDefault');
       expect(declared.paths()).toEqual([]);
+      expect((await inspector.settled()).status).toBe('rendered');
     });
   });
 

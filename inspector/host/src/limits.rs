@@ -35,6 +35,8 @@ pub const FINDINGS_PER_CODE: usize = 25;
 pub const QUEUED_SCHEMA_CHECKS: usize = 32;
 pub const UPLOADED_CHARACTERS: usize = 64 * 1024 * 1024;
 
+/// Of state or context, from a view that nobody has used.
+pub const UPDATES_IN_FIVE_SECONDS: u32 = 100;
 pub const CHAT_MESSAGES_PER_MINUTE: u32 = 60;
 pub const SAMPLINGS_PER_MINUTE: u32 = 10;
 pub const SAMPLING_TOKENS: u32 = 32_000;

@@ -92,7 +92,7 @@ impl Findings {
     pub(crate) fn add(&mut self, scope: Scope, finding: Finding, trace: Option<Sequence>) {
         let host = if let Scope::View(view) = scope { Some(self.host_of(view).cloned()) } else { None };
         self.has_strays |= host == Some(None);
-        let finding = Finding { host: host.flatten(), trace, ..finding };
+        let finding = Finding { host: host.flatten().or(finding.host), trace, ..finding };
         let finding = if self.is_passthrough { finding.passed_through() } else { finding };
         let alike = self.all.iter_mut().filter(|(other, earlier)| *other == scope && earlier.kind == finding.kind);
         let mut alike = alike.map(|(_, earlier)| earlier).enumerate();

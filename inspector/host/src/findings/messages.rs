@@ -68,6 +68,11 @@ findings! {
         "model-stopped" Warning Host
         "The model's turn was stopped after <limit>.";
 
+    UpdateLoop<'a> { method: &'a str, most: u32 }
+        "update-loop" Warning App
+        "The view sent <method> more than <most> times in 5 s with nobody using it, which slows a real host to a halt."
+        "Send only when the value has changed, and never from a handler that the change itself sets off.";
+
     LinkRefused<'a> { url: &'a str }
         "link-refused" Warning App
         "The view asked to open <url>. Only http, https and mailto links are opened.";
@@ -150,6 +155,19 @@ pub(super) mod fixtures {
         tool_unlisted("secret, which is not in tools/list", ["secret", "shared"], calling),
         model_tool_refused("The model asked for app_only", ["app_only", "model_only"], |tool| modelling(&[tool])),
         model_stopped("more than 16 calls at once", [17, 16], |count| modelling(&vec!["shared"; count])),
+        update_loop(
+            "ui/update-model-context more than 100 times",
+            [(101, false), (500, true)],
+            |(count, is_pressed)| {
+                running(json!({}), |driver, view| {
+                    if is_pressed {
+                        driver.press(view);
+                    }
+                    (0..count)
+                        .for_each(|_| drop(driver.request(view, "ui/update-model-context", json!({"content": []}))));
+                })
+            }
+        ),
         link_refused(r#"asked to open "javascript:void(0)""#, ["javascript:void(0)", "mailto:a@example.org"], |url| {
             asking(json!({}), "ui/open-link", json!({"url": url}))
         }),

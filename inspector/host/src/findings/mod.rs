@@ -9,6 +9,7 @@ mod log;
 #[cfg(not(target_arch = "wasm32"))]
 mod wire;
 
+pub mod clients;
 pub mod command;
 pub mod csp;
 pub mod embedding;
@@ -35,6 +36,7 @@ pub const FAMILIES: &[Family] = &[
     tools::FAMILY,
     resources::FAMILY,
     results::FAMILY,
+    clients::FAMILY,
     handshake::FAMILY,
     messages::FAMILY,
     runtime::FAMILY,
@@ -79,6 +81,7 @@ mod tests {
     #[test]
     fn every_code_has_a_fixture_and_a_twin() {
         let listed = [
+            clients::fixtures::CODES,
             csp::fixtures::CODES,
             embedding::fixtures::CODES,
             handshake::fixtures::CODES,

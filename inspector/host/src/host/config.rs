@@ -141,7 +141,11 @@ impl Config {
 
     /// Whether there is a person to ask about a view's call, and a place to ask them.
     pub(crate) fn can_ask(&self) -> bool {
-        self.settings.chrome() != Chrome::None && self.settings.get(Setting::Unattended) != "true"
+        self.settings.chrome() != Chrome::None && !self.is_unattended()
+    }
+
+    pub(crate) fn is_unattended(&self) -> bool {
+        self.settings.get(Setting::Unattended) == "true"
     }
 
     /// Whether the person has agreed, ahead of time, to any call of this tool.

@@ -289,7 +289,9 @@ impl Views {
     pub(crate) fn follow_app(&mut self, scene: &mut Scene, old: &App, last_earlier: Id) {
         let (app, is_earlier) = (scene.app, |view: &View| view.id() <= last_earlier);
         self.reload(scene, &|view| {
-            let has_moved = view.call().tool().view_uri.as_deref() != Some(view.document().uri());
+            let tool = view.call().tool();
+            let is_respelt = old.tool(&tool.name).is_some_and(|before| before.link_key != tool.link_key);
+            let has_moved = is_respelt || tool.view_uri.as_deref() != Some(view.document().uri());
             is_earlier(view) && (view.document().is_stale(old, app) || (has_moved && !view.appearance().is_modal))
         });
         if !self.live().any(is_earlier) {

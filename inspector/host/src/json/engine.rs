@@ -23,6 +23,8 @@ extern "C" {
     fn extend(object: &Object, other: &JsValue);
     #[wasm_bindgen(js_name = isDeeper)]
     fn is_deeper(value: &JsValue, levels: u32) -> bool;
+    #[wasm_bindgen(js_name = numberBetween)]
+    fn number_between(value: &JsValue, low: f64, high: f64) -> JsValue;
 }
 
 const KINDS: [Kind; 7] =
@@ -154,6 +156,10 @@ impl Json {
 
     pub(super) fn is_deeper_than(&self, levels: usize) -> bool {
         is_deeper(&self.0, levels as u32)
+    }
+
+    pub(super) fn first_number_between(&self, low: f64, high: f64) -> Option<Json> {
+        Some(Json(number_between(&self.0, low, high))).filter(Json::is_present)
     }
 
     fn as_js_string(&self) -> Option<&JsString> {

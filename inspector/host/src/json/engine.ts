@@ -37,5 +37,15 @@ function isDeeper(value: unknown, levels: number): boolean {
   return false;
 }
 
+function numberBetween(value: unknown, low: number, high: number): number | undefined {
+  const waiting = [value];
+  for (const item of waiting) {
+    if (typeof item === 'number' && !(Math.abs(item) <= low || Math.abs(item) > high)) return item;
+    if (typeof item !== 'object' || item === null) continue;
+    for (const inner of Object.values(item)) if (typeof inner !== 'string') waiting.push(inner);
+  }
+  return undefined;
+}
+
 // One object, since wasm-bindgen imports loose functions in a way that costs the bundles a shared chunk.
-export const values = { kindOf, own, put, extend, isDeeper };
+export const values = { kindOf, own, put, extend, isDeeper, numberBetween };

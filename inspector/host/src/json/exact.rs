@@ -69,28 +69,18 @@ impl Json {
         Err(SyntaxError { message, line, column })
     }
 
-    /// The first number, at any depth, that JSON cannot carry.
+    /// The first number, at any depth, that JSON cannot carry. These three are for a value that is free of cycles.
     pub(crate) fn first_infinite(&self) -> Option<Json> {
-        self.first_number(&|number| !number.is_finite())
+        self.first_number_between(f64::MAX, f64::INFINITY)
     }
 
-    /// The first number, at any depth, that may not be the one that its author wrote.
+    /// The first number that may not be the one that its author wrote.
     pub(crate) fn first_unsafe_integer(&self) -> Option<Json> {
-        self.first_number(&|number| number.abs() > LARGEST_SAFE_INTEGER)
+        self.first_number_between(LARGEST_SAFE_INTEGER, f64::INFINITY)
     }
 
-    /// For a value that is known to be free of cycles.
-    fn first_number(&self, matches: &dyn Fn(f64) -> bool) -> Option<Json> {
-        let mut waiting = vec![self.clone()];
-        while let Some(value) = waiting.pop() {
-            match value.number() {
-                Some(number) if matches(number) => return Some(value),
-                Some(_) => {}
-                None => {
-                    waiting.extend(value.items().into_iter().chain(value.entries().into_iter().map(|(_, item)| item)))
-                }
-            }
-        }
-        None
+    /// The same among those that fit 64 bits. A greater one is a measurement, which needs no more digits.
+    pub(crate) fn first_rounded_id(&self) -> Option<Json> {
+        self.first_number_between(LARGEST_SAFE_INTEGER, u64::MAX as f64)
     }
 }

@@ -124,6 +124,18 @@ impl Json {
         self.serialize().is_some_and(|text| super::nests_deeper(&text, levels))
     }
 
+    /// The first number, at any depth, whose size is over `low` and not over `high`. In wasm, NaN counts too.
+    pub(super) fn first_number_between(&self, low: f64, high: f64) -> Option<Json> {
+        fn find(value: &Value, is_wanted: &dyn Fn(f64) -> bool) -> Option<Json> {
+            match value {
+                Value::Array(items) => items.iter().find_map(|item| find(item, is_wanted)),
+                Value::Object(entries) => entries.values().find_map(|item| find(item, is_wanted)),
+                _ => value.as_f64().is_some_and(is_wanted).then(|| value.clone().into()),
+            }
+        }
+        find(self.value(), &|number| number.abs() > low && number.abs() <= high)
+    }
+
     /// Two string values, end to end.
     pub fn followed_by(&self, other: &Json) -> Json {
         (self.string() + &other.string()).into()

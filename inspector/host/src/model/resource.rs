@@ -64,6 +64,11 @@ impl Resource {
         ui_of(&meta_of(self.described()))
     }
 
+    /// `_meta.ui` alone.
+    pub(crate) fn standard_ui(&self) -> Json {
+        meta_of(self.described()).get("ui")
+    }
+
     pub fn prefers_border(&self) -> bool {
         self.ui().get("prefersBorder").boolean() != Some(false)
     }

@@ -16,6 +16,10 @@ pub(crate) enum Report {
     },
     Uncaught(Uncaught),
     Violation(Violation),
+    /// The runtime has stopped a form that the policy would have.
+    Submitted {
+        url: String,
+    },
     LoadFailed {
         tag: String,
         url: String,
@@ -89,6 +93,7 @@ impl Report {
                 place: place(report),
                 policy: report.get("policy"),
             }),
+            "submitted" => Report::Submitted { url: text("url") },
             "load-failed" => Report::LoadFailed { tag: text("tag"), url: text("url") },
             "unserializable" => Report::Unserializable { detail: text("detail") },
             "target-origin" => Report::WrongTargetOrigin { origin: text("origin") },

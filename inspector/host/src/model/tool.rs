@@ -25,6 +25,7 @@ pub struct Tool {
 }
 
 pub(crate) const STANDARD_LINK: &str = "ui.resourceUri";
+pub(crate) const OPENAI_LINK: &str = "openai/outputTemplate";
 
 impl Tool {
     /// None if the definition has no name.
@@ -126,9 +127,7 @@ impl Tool {
 
     /// A tool described only in ChatGPT's dialect is closed to `window.openai.callTool` until it opts in.
     pub(crate) fn open_to_openai(&self) -> bool {
-        self.link_key != "openai/outputTemplate"
-            || self.meta().has("ui")
-            || self.meta().get("openai/widgetAccessible").is_true()
+        self.link_key != OPENAI_LINK || self.meta().has("ui") || self.meta().get("openai/widgetAccessible").is_true()
     }
 }
 
@@ -165,7 +164,7 @@ pub(crate) fn links(meta: &Json) -> Vec<(&'static str, Json)> {
     let spellings = [
         (STANDARD_LINK, meta.path(STANDARD_LINK)),
         ("ui/resourceUri", meta.get("ui/resourceUri")),
-        ("openai/outputTemplate", meta.get("openai/outputTemplate")),
+        (OPENAI_LINK, meta.get(OPENAI_LINK)),
     ];
     spellings.into_iter().filter(|(_, uri)| uri.is_present()).collect()
 }

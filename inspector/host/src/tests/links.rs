@@ -16,7 +16,6 @@ fn returning(result: Value) -> Driver {
 fn an_older_spelling_renders_and_is_named_with_the_standard_one() {
     for (fields, spelling) in [
         (json!({"_meta": {"ui/resourceUri": VIEW_URI}}), "ui/resourceUri"),
-        (json!({"_meta": {"openai/outputTemplate": VIEW_URI}}), "openai/outputTemplate"),
         (json!({"_meta": null, "meta": {"ui": {"resourceUri": VIEW_URI}}}), "meta in place of _meta"),
     ] {
         let driver = shown_with_fields(TOOL, fields);

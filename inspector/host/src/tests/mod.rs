@@ -6,6 +6,7 @@ pub mod fixtures;
 mod app_changes;
 mod chat;
 mod client;
+mod client_rules;
 mod consent;
 mod context;
 mod csp;

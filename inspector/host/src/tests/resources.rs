@@ -37,7 +37,6 @@ fn the_html_may_be_a_blob_a_wrapped_blob_with_a_bom_or_sunpeaks_html() {
 fn an_older_or_missing_type_renders_and_is_named_with_the_standard_one() {
     for (mime, code, says) in [
         (Some("text/html+mcp"), "legacy-spelling", "text/html+mcp"),
-        (Some("text/html+skybridge"), "legacy-spelling", "text/html+skybridge"),
         (Some("text/html; profile=mcp-app; charset=UTF-8"), "legacy-spelling", "MIME type"),
         (None, "mime-type-missing", VIEW_URI),
     ] {
@@ -49,6 +48,7 @@ fn an_older_or_missing_type_renders_and_is_named_with_the_standard_one() {
         assert_fix_cures(shown_with_fields(RESOURCE, json!({"mimeType": mime})), code, RESOURCE);
     }
     let skybridge = app_with("resources/0/mimeType", json!("text/html+skybridge"));
+    shown(json!({"app": skybridge})).assert_only("legacy-spelling", "text/html+skybridge");
     shown(json!({"app": skybridge, "host": "chatgpt"})).assert_clean();
 }
 

@@ -109,8 +109,8 @@ impl Editor {
     ) -> bool {
         let selection = Selection::resolve(effects, config, app);
         let has_changed = selection.place() != self.selection.place() || !selection.has_same_data(&self.selection);
-        if has_changed || is_new_app {
-            selection.check(effects, app);
+        if has_changed || is_new_app || change.hosts {
+            selection.check(effects, config, app);
         }
         let has_changed = std::mem::take(&mut self.is_picked_again) || has_changed;
         if has_changed {

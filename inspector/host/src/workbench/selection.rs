@@ -3,7 +3,7 @@
 use super::Draft;
 use crate::Setting;
 use crate::effects::{Effects, Event, SchemaCheck, SchemaRole};
-use crate::findings::contract::{check_simulation, check_tool};
+use crate::findings::contract::{check_simulation, check_tool, check_tool_under};
 use crate::findings::embedding::SettingInvalid;
 use crate::findings::simulations::MockInvalid;
 use crate::findings::{Scope, listing};
@@ -95,11 +95,17 @@ impl Selection {
         Draft::of(self.simulation.as_ref().and_then(|simulation| simulation.result()).into())
     }
 
-    pub fn check(&self, effects: &mut Effects, app: &App) {
+    pub fn check(&self, effects: &mut Effects, config: &Config, app: &App) {
         let scope = Scope::Selection;
         effects.findings_mut().clear(scope);
         effects.emit(Event::SelectionChecked);
-        self.tool.iter().for_each(|tool| effects.raise_all(scope, check_tool(tool)));
+        if let Some(tool) = &self.tool {
+            effects.raise_all(scope, check_tool(tool));
+            config
+                .shown_profiles()
+                .iter()
+                .for_each(|profile| effects.raise_all(scope, check_tool_under(tool, profile)));
+        }
         let Some(simulation) = &self.simulation else { return };
         effects.raise_all(scope, check_simulation(simulation, &|name| app.tool(name).is_some()));
         for (name, cases) in &simulation.tool_mocks().all() {

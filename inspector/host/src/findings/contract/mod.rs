@@ -1,10 +1,13 @@
 //! Checks of what a server declares and returns, and of simulations. None of them needs a view or a browser.
 
+mod client;
 mod resource;
 mod result;
 mod simulation;
 mod tool;
 
+pub(crate) use client::refuses_dialect;
+pub use client::{check_dialect, check_result_under, check_tool_under};
 pub use resource::{Hosting, check_resource, view_html};
 pub use result::{check_own_tool_result, check_result, check_view_result, missing_output, tool_error};
 pub use simulation::{check_simulation, unknown_simulation_keys};

@@ -1,5 +1,6 @@
 //! Checks of a view's resource, under one host.
 
+use super::client::{check_addresses, check_csp_spelling};
 use super::{RESOURCE_KEYS, misspelt_keys, ui_meta};
 use crate::findings::csp::{CspDeclarationIgnored, CspEntryInvalid, CspEntryUnsafe};
 use crate::findings::resources::*;
@@ -26,6 +27,7 @@ pub struct Hosting<'a> {
     pub isolation: Isolation,
     /// Empty if it is not known.
     pub server_url: &'a str,
+    pub is_unattended: bool,
 }
 
 /// The HTML to load, or why no host would load any.
@@ -46,6 +48,8 @@ pub fn check_resource(uri: &str, resource: &Resource, hosting: &Hosting) -> Vec<
     let ui = resource.ui();
     check_spelling(&mut found, uri, resource, hosting.profile);
     check_csp(&mut found, uri, &ui, hosting);
+    found.extend(check_csp_spelling(resource, hosting.profile));
+    found.extend(check_addresses(uri, hosting.policy, hosting.server_url, hosting.is_unattended));
     check_permissions(&mut found, uri, &ui, hosting);
     let domain = meta_of(resource.described()).path("ui.domain");
     if domain.is_present() && hosting.profile.has(Feature::HashedDomain) {

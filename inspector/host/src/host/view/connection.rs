@@ -40,6 +40,8 @@ pub(crate) enum Quota {
     WindowMessages,
     ChatMessages,
     Samplings,
+    /// Of view state or model context. Past it they are still taken, and reported as a loop.
+    Updates,
 }
 
 #[derive(Default)]
@@ -49,10 +51,12 @@ pub(crate) struct Connection {
     /// Each with the id that the view gave it.
     open: Vec<(RequestId, Json)>,
     requests: u32,
-    rates: [Rate; 4],
+    rates: [Rate; 5],
     last_active: Millis,
     busy_since: Option<Millis>,
     features_used: Vec<String>,
+    /// A person has acted in it, and a drag may well send an update for every frame.
+    is_in_use: bool,
 }
 
 impl Connection {
@@ -77,6 +81,8 @@ impl Connection {
             Quota::Messages => (limits::MESSAGES_PER_SECOND, 1_000),
             Quota::WindowMessages => (limits::WINDOW_MESSAGES_IN_FIVE_SECONDS, 5_000),
             Quota::ChatMessages => (limits::CHAT_MESSAGES_PER_MINUTE, 60_000),
+            Quota::Updates if self.is_in_use => return true,
+            Quota::Updates => (limits::UPDATES_IN_FIVE_SECONDS, 5_000),
             Quota::Samplings => (limits::SAMPLINGS_PER_MINUTE, 60_000),
         };
         self.rates.get_mut(quota as usize).is_some_and(|rate| rate.admits(now, most, window))
@@ -113,6 +119,10 @@ impl Connection {
         let was_idle = self.busy_since.is_none();
         self.busy_since.get_or_insert(now);
         was_idle
+    }
+
+    pub fn person_acted(&mut self) {
+        self.is_in_use = true;
     }
 
     pub fn last_active(&self) -> Millis {

@@ -2,6 +2,8 @@
 
 use super::{Context, Stage};
 use crate::effects::ViewTimer;
+use crate::findings::contract::check_result_under;
+use crate::json::Json;
 use crate::model::call::Outcome;
 use crate::model::content;
 use crate::model::profile::Sent;
@@ -41,8 +43,11 @@ impl Delivery {
             return false;
         }
         match cx.call.outcome() {
-            Outcome::Result(_) => {
-                cx.notify_with_text("ui/notifications/tool-result", &cx.call.result_text().into());
+            Outcome::Result(result) => {
+                let text = Json::from(cx.call.result_text());
+                cx.notify_with_text("ui/notifications/tool-result", &text);
+                cx.effects
+                    .raise_all(cx.scope(), check_result_under(&cx.call.tool().name, &result, text.len(), cx.profile));
                 cx.reach(if has_reported_size { Stage::Size } else { Stage::Result });
             }
             // The protocol has no other word for a call that will have no result.

@@ -94,7 +94,13 @@ impl Session {
         if let Some(capability) = method.capability.filter(|capability| !capabilities::may_use(cx, name, *capability)) {
             return refuse(Failure::UNKNOWN_METHOD, &format!("This host does not offer {}", capability.name()));
         }
-        match (method.decode)(params).map_err(Refusal::Params)? {
+        let request = (method.decode)(params).map_err(Refusal::Params)?;
+        let is_update =
+            matches!(request, Request::ModelContext { .. } | Request::ViewState(_) | Request::WidgetState(_));
+        if is_update && !cx.connection.admits(Quota::Updates, cx.effects.now()) {
+            cx.raise(UpdateLoop { method: name, most: limits::UPDATES_IN_FIVE_SECONDS });
+        }
+        match request {
             Request::Ping => answered(object! {}),
             Request::Initialize(_) if id.is_from_openai => refuse(Failure::UNKNOWN_METHOD, "Method not found"),
             Request::Initialize(initialize) => self.initialize(cx, initialize),
@@ -193,6 +199,7 @@ impl Session {
             Report::Loaded => {}
             Report::Acted => {
                 self.server.person_acted();
+                cx.connection.person_acted();
                 cx.effects.emit(Event::ViewUsed(cx.sender()));
             }
             Report::Used(feature) if feature == "openai" => self.openai_used(cx),
@@ -202,6 +209,7 @@ impl Session {
                 scripts::uncaught(cx, &error, &self.document, self.loads.has_blocked_connection())
             }
             Report::Violation(violation) => self.loads.violated(cx, &self.document, &violation),
+            Report::Submitted { url } => self.loads.submitted(cx, &self.document, url),
             Report::LoadFailed { tag, url } => self.loads.failed(cx, &self.document, &tag, &url),
             Report::Unserializable { detail } => {
                 cx.raise(MessageMalformed { problem: &format!("JSON cannot carry it ({detail})") })

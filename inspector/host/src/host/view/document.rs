@@ -2,7 +2,7 @@
 
 use super::{Context, Stage};
 use crate::effects::ViewJob;
-use crate::findings::contract::{Hosting, check_resource, view_html};
+use crate::findings::contract::{Hosting, check_dialect, check_resource, refuses_dialect, view_html};
 use crate::findings::resources::{ResourceHeavy, ResourceMissing, ResourceUnreadable, ResourceUriMismatch};
 use crate::findings::tools::LinkInvalid;
 use crate::findings::{listing, size_text};
@@ -143,6 +143,10 @@ impl Document {
 
     /// True if there is HTML to run.
     pub(super) fn check(&mut self, cx: &mut Context) -> bool {
+        if let Some(refusal) = check_dialect(cx.call.tool(), &self.resource, cx.profile) {
+            cx.fail(refusal);
+            return false;
+        }
         match view_html(&self.uri, &self.resource) {
             Ok(html) => self.html = html,
             Err(refusal) => {
@@ -152,7 +156,13 @@ impl Document {
         }
         self.make_policy(cx.config, cx.profile);
         let (isolation, server_url) = (cx.config.sandbox().isolation, cx.config.settings().get(Setting::ServerUrl));
-        let hosting = Hosting { profile: cx.profile, policy: &self.policy, isolation, server_url };
+        let hosting = Hosting {
+            profile: cx.profile,
+            policy: &self.policy,
+            isolation,
+            server_url,
+            is_unattended: cx.config.is_unattended(),
+        };
         cx.effects.raise_all(cx.scope(), check_resource(&self.uri, &self.resource, &hosting));
         if self.html.len() > 1 << 20 || self.read_time > 10_000 {
             let time =
@@ -164,7 +174,8 @@ impl Document {
 
     fn make_policy(&mut self, config: &Config, profile: &Profile) {
         let page_origin = &config.environment().page_origin;
-        self.policy = Policy::new(&self.resource.ui().get("csp"), profile, config.sandbox(), page_origin);
+        let ui = if refuses_dialect(profile) { self.resource.standard_ui() } else { self.resource.ui() };
+        self.policy = Policy::new(&ui.get("csp"), profile, config.sandbox(), page_origin);
     }
 }
 

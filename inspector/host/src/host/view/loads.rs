@@ -97,6 +97,12 @@ impl Loads {
         }
     }
 
+    pub fn submitted(&mut self, cx: &mut Context, document: &Document, url: String) {
+        let blocked = Some(url).filter(|url| url.contains("://")).unwrap_or("a form".into());
+        let (directive, policy) = ("form-action".into(), (&document.policy().text).into());
+        self.violated(cx, document, &Violation { directive, blocked, place: String::new(), policy });
+    }
+
     fn explain(&mut self, cx: &Context, document: &Document, violation: &Violation) -> Finding {
         let Violation { directive, blocked, place, policy } = violation;
         let (profile, host) = (cx.profile, cx.profile.label.as_str());

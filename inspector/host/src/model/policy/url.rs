@@ -22,14 +22,23 @@ impl<'a> Url<'a> {
         self.authority.rsplit_once(':').filter(|(_, port)| !port.contains(']')).map_or(self.authority, |(host, _)| host)
     }
 
-    /// Whether a host's own servers could reach it: it is https, at a name outside this machine and its network.
-    pub fn is_public(&self) -> bool {
+    /// Whether it is on the author's own machine or network.
+    pub fn is_local(&self) -> bool {
         let host = self.host().trim_end_matches('.').to_ascii_lowercase();
-        let ending = host.rsplit_once('.').map_or("", |(_, ending)| ending);
-        let is_name = ending.starts_with(|first: char| first.is_ascii_alphabetic()) && !host.starts_with('[');
-        self.scheme == "https"
-            && is_name
-            && !["localhost", "local", "internal", "lan", "home", "arpa"].contains(&ending)
+        let ending = host.rsplit('.').next().unwrap_or_default();
+        match host.parse::<std::net::Ipv4Addr>() {
+            Ok(address) => address.is_loopback() || address.is_private() || address.is_unspecified(),
+            Err(_) => ["localhost", "[::1]", "local", "internal", "lan", "home", "arpa"].contains(&ending),
+        }
+    }
+
+    /// Whether a host's own servers could reach it: it is https, at a name that is not local.
+    pub fn is_public(&self) -> bool {
+        let host = self.host().trim_end_matches('.');
+        let is_name = host
+            .rsplit_once('.')
+            .is_some_and(|(_, ending)| ending.starts_with(|first: char| first.is_ascii_alphabetic()));
+        self.scheme == "https" && is_name && !self.is_local()
     }
 
     pub fn origin(&self) -> String {

@@ -73,6 +73,9 @@ fn check_words(id: &str, data: &Json) -> Result<(), String> {
     let permissions: Vec<_> = PERMISSIONS.iter().map(|(name, _)| *name).collect();
     let capabilities = [Capability::NAMES, &["sandbox", "experimental"]].concat();
     let kinds = ["text", "image", "audio", "resource", "resourceLink", "structuredContent"];
+    let built_in = Profile::built_in();
+    let rules: Vec<_> = built_in.iter().flat_map(|profile| profile.data.get("refuses").keys().strings()).collect();
+    let rules: Vec<_> = rules.iter().map(String::as_str).collect();
     let places: [(&str, &[&str]); _] = [
         ("shell", &["claude", "chatgpt", "neutral"]),
         ("styleFormat", &["resolved", "light-dark"]),
@@ -91,6 +94,7 @@ fn check_words(id: &str, data: &Json) -> Result<(), String> {
         ("csp.builtIn", DIRECTIVES),
         ("model", &["structuredContent"]),
         ("looser", &["origins", "popups", "toolVisibility"]),
+        ("refuses", &rules),
         ("notes", &["toolError", "appContext", "styleVariables"]),
     ];
     for (path, good) in places {
