@@ -2,7 +2,7 @@
 
 use crate::{
     raw::Raw,
-    server::{Connection, Listing},
+    server::{Connection, FOR_ONE_SERVER, Listing},
     simulations::Fixture,
     terminal::{self, inert},
 };
@@ -22,7 +22,7 @@ const QUOTED_LINES: usize = 40;
 #[derive(clap::Args, Clone, Default)]
 pub struct CallOptions {
     /// Allow this tool to be called for real, with these arguments if given. Without it, only read-only tools are
-    #[arg(long = "call", value_name = "TOOL[=JSON]", value_parser = named_call)]
+    #[arg(long = "call", value_name = "TOOL[=JSON]", value_parser = named_call, group = FOR_ONE_SERVER)]
     calls: Vec<(String, Option<Raw>)>,
 }
 

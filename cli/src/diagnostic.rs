@@ -13,11 +13,19 @@ pub fn diagnostic(finding: &Finding, place: Option<&str>, under: Option<&str>) -
         Severity::Warning => YELLOW,
         Severity::Info => CYAN,
     };
-    let (word, code, message) = (word(finding.severity), finding.kind.code, inert(&finding.message));
-    let mut text = format!("{colour}{word}[{code}]{colour:#}{BOLD}: {message}{BOLD:#}\n");
     let blame = (finding.severity != Severity::Info).then_some(finding.blame.name());
-    for (lead, detail) in [("-->", place), (" = under:", under), (" = blame:", blame), (" = fix:", finding.fix.text())]
-    {
+    let details = [("-->", place), (" = under:", under), (" = blame:", blame), (" = fix:", finding.fix.text())];
+    block(&format!("{colour}{}[{}]{colour:#}", word(finding.severity), finding.kind.code), finding, &details)
+}
+
+pub fn accepted(finding: &Finding, place: Option<&str>, under: Option<&str>, reason: &str) -> String {
+    let lead = format!("{CYAN}accepted {}[{}]{CYAN:#}", word(finding.severity), finding.kind.code);
+    block(&lead, finding, &[("-->", place), (" = under:", under), (" = reason:", Some(reason))])
+}
+
+fn block(lead: &str, finding: &Finding, details: &[(&str, Option<&str>)]) -> String {
+    let mut text = format!("{lead}{BOLD}: {}{BOLD:#}\n", inert(&finding.message));
+    for (lead, detail) in details {
         if let Some(detail) = detail {
             text += &format!("  {CYAN}{lead}{CYAN:#} {}\n", inert(detail));
         }

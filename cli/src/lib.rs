@@ -6,6 +6,7 @@
 pub mod app;
 pub mod calls;
 pub mod check;
+mod config;
 mod diagnostic;
 pub mod inspect;
 mod process;
@@ -17,7 +18,7 @@ pub mod snapshot;
 mod terminal;
 mod web;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser, error::ErrorKind};
 use std::{ffi::OsString, process::ExitCode};
 
 const COULD_NOT_RUN: u8 = 2;
@@ -39,19 +40,14 @@ enum Command {
 const EXAMPLES: &str = "Examples:
   mcp-apps inspect http://localhost:3001/mcp
   mcp-apps check --simulations tests/simulations -- node server.js --stdio
-  mcp-apps snapshot --output app.json -- python server.py";
+  mcp-apps snapshot --output app.json -- python server.py
+  mcp-apps check    (with the server and the options in mcp-apps.toml)";
 
 /// Runs a command line, whose first word is the program's name, and ends whatever it started.
 pub async fn run(arguments: Vec<OsString>) -> ExitCode {
-    let command = match Command::try_parse_from(&arguments) {
+    let command = match parse(&arguments) {
         Ok(command) => command,
-        Err(error) => {
-            if error.use_stderr() {
-                let _ = check::Reports::named_in(&arguments).write_failure(&error.to_string());
-            }
-            let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { COULD_NOT_RUN } else { 0 });
-        }
+        Err(code) => return code,
     };
     model_chat::install_tls();
     let run = async {
@@ -73,6 +69,37 @@ pub async fn run(arguments: Vec<OsString>) -> ExitCode {
     });
     process::end_all().await;
     code
+}
+
+/// The command line and the config file as one command. Otherwise it has printed why not, or the help.
+fn parse(typed: &[OsString]) -> Result<Command, ExitCode> {
+    let program = Command::command().mut_subcommands(config::extend);
+    let read = |words: &[OsString]| Command::from_arg_matches(&program.clone().try_get_matches_from(words)?);
+    let mut whole = typed.to_vec();
+    let configured = config::complete(&program, &mut whole);
+    let refuse = |cause: String| {
+        for words in [typed, &whole] {
+            let _ = check::Reports::named_in(words).write_failure(&cause);
+        }
+        ExitCode::from(COULD_NOT_RUN)
+    };
+    let print = |error: clap::Error| {
+        let _ = error.print();
+        if error.use_stderr() { refuse(error.to_string()) } else { ExitCode::SUCCESS }
+    };
+    // The file can supply what is missing, and can mend nothing else.
+    if let Some(error) = read(typed).err().filter(|error| error.kind() != ErrorKind::MissingRequiredArgument) {
+        return Err(print(error));
+    }
+    let acceptances = configured.map_err(|error| {
+        terminal::error(&error);
+        refuse(format!("{error:#}"))
+    })?;
+    let mut command = read(&whole).map_err(print)?;
+    if let Command::Check(options) = &mut command {
+        options.acceptances = acceptances;
+    }
+    Ok(command)
 }
 
 #[cfg(unix)]

@@ -1,26 +1,38 @@
 //! The outcome as JUnit XML: a suite for each case, and a test for each render.
 
-use super::outcome::Outcome;
+use super::{
+    accept::{Acceptance, Accepted},
+    outcome::Outcome,
+};
 use crate::diagnostic::diagnostic;
 use crate::terminal::inert;
-use mcp_host::findings::Finding;
+use mcp_host::findings::{Finding, Severity};
 use std::path::Path;
 
 struct Test<'a> {
     name: String,
     seconds: f64,
     findings: &'a [Finding],
+    accepted: &'a [Accepted],
     log: &'a [String],
 }
 
 pub fn write(outcome: &Outcome, file: &Path) -> std::io::Result<()> {
-    let whole = |name: &str, findings, log| Test { name: name.into(), seconds: 0.0, findings, log };
-    let mut xml = suite(outcome, &outcome.server, &[whole("server", &outcome.findings, &[])]);
+    let whole = |name: &str, findings, accepted, log| Test { name: name.into(), seconds: 0.0, findings, accepted, log };
+    let accepted: Vec<_> =
+        outcome.accepted.iter().filter(|it| it.case.is_none()).map(|it| it.accepted.clone()).collect();
+    let unmatched: Vec<_> = outcome.unmatched_acceptances.iter().map(Acceptance::matched_nothing).collect();
+    let mut xml = suite(outcome, &outcome.server, &[whole("server", &outcome.findings, &accepted, &unmatched)]);
     for case in &outcome.cases {
-        let call = (!case.findings.is_empty()).then(|| whole("call", &case.findings, &case.log));
-        let renders = case.renders.iter();
-        let renders =
-            renders.map(|it| Test { name: it.setting.label(), seconds: it.seconds, findings: &it.findings, log: &[] });
+        let has_findings = !case.findings.is_empty() || !case.accepted.is_empty();
+        let call = has_findings.then(|| whole("call", &case.findings, &case.accepted, &case.log));
+        let renders = case.renders.iter().map(|it| Test {
+            name: it.setting.label(),
+            seconds: it.seconds,
+            findings: &it.findings,
+            accepted: &it.accepted,
+            log: &[],
+        });
         xml += &suite(outcome, &case.title(), &call.into_iter().chain(renders).collect::<Vec<_>>());
     }
     save(&xml, outcome.seconds, file)
@@ -47,22 +59,29 @@ fn save(suites: &str, seconds: f64, file: &Path) -> std::io::Result<()> {
 
 fn suite(outcome: &Outcome, name: &str, tests: &[Test]) -> String {
     let name = escape(name);
-    let (mut body, mut failures) = (String::new(), 0);
+    let (mut body, mut failures, mut skipped) = (String::new(), 0, 0);
     for test in tests {
         body +=
             &format!("    <testcase classname=\"{name}\" name=\"{}\" time=\"{}\">", escape(&test.name), test.seconds);
-        let diagnostics: String = test.findings.iter().map(|finding| diagnostic(finding, None, None)).collect();
+        let open = test.findings.iter().map(|finding| diagnostic(finding, None, None));
+        let diagnostics: String = open.chain(test.accepted.iter().map(|it| it.text(None, None))).collect();
         let details = escape_lines(diagnostics.lines().chain(test.log.iter().map(String::as_str)));
         if let Some(cause) = test.findings.iter().find(|finding| finding.severity <= outcome.fails_at) {
             failures += 1;
             let (code, message) = (escape(cause.kind.code), escape(&cause.message));
             body += &format!("<failure type=\"{code}\" message=\"{message}\">{details}</failure>");
+        } else if let Some(it) = test.accepted.iter().find(|it| it.finding.severity == Severity::Error) {
+            // It neither fails the check nor passed.
+            skipped += 1;
+            let message = escape(&format!("{} is accepted: {}", it.finding.kind.code, it.reason));
+            body += &format!("<skipped message=\"{message}\"/><system-out>{details}</system-out>");
         } else if !details.is_empty() {
             body += &format!("<system-out>{details}</system-out>");
         }
         body += "</testcase>\n";
     }
-    format!("  <testsuite name=\"{name}\" tests=\"{}\" failures=\"{failures}\">\n{body}  </testsuite>\n", tests.len())
+    let counts = format!(r#"tests="{}" failures="{failures}" skipped="{skipped}""#, tests.len());
+    format!("  <testsuite name=\"{name}\" {counts}>\n{body}  </testsuite>\n")
 }
 
 fn escape_lines<'a>(lines: impl Iterator<Item = &'a str>) -> String {

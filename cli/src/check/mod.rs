@@ -1,12 +1,16 @@
 //! `mcp-apps check`: the options, and the steps from connecting to the exit status.
 
+mod accept;
+mod hosts;
 mod junit;
 mod outcome;
 mod plan;
 mod render;
 mod reports;
+mod shard;
 mod sheet;
 
+pub use accept::Acceptance;
 pub use reports::Reports;
 
 use crate::{
@@ -20,7 +24,8 @@ use mcp_host::{
     model::tool::Tool,
 };
 use outcome::Outcome;
-use std::{io::Write, process::ExitCode, time::Instant};
+use shard::Shard;
+use std::{io::Write, process::ExitCode, sync::Arc, time::Instant};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,6 +34,9 @@ pub struct Options {
     /// Check only this tool. This does not allow it to be called
     #[arg(long = "tool", value_name = "NAME")]
     tools: Vec<String>,
+    /// Check only this part of the cases, such as 1/4
+    #[arg(long, value_name = "INDEX/TOTAL", value_parser = Shard::parse)]
+    shard: Option<Shard>,
     #[command(flatten)]
     calls: CallOptions,
     /// Print the outcome as JSON
@@ -45,6 +53,9 @@ pub struct Options {
     deployment: DeploymentOptions,
     #[command(flatten)]
     server: ServerOptions,
+    /// From the config file.
+    #[arg(skip)]
+    pub acceptances: Vec<Acceptance>,
 }
 
 impl Options {
@@ -75,26 +86,46 @@ async fn check(options: &Options) -> Result<Outcome> {
         anyhow::Ok((server, cases))
     };
     // What is wrong with the server is said first, and a browser that cannot start is known before any call.
-    let ((server, mut cases), browser) = tokio::try_join!(open, async { Ok(Browser::launch(&options.browser).await) })?;
-    let session = Session::new(server, browser?, options.deployment.url(&options.server)).await?;
-    let server = &*session.server;
-    plan::make_calls(server, &mut cases).await;
-    server.ensure_alive().await?;
-
+    let ((server, cases), browser) = tokio::try_join!(open, async { Ok(Browser::launch(&options.browser).await) })?;
+    let (mut cases, elsewhere) = match options.shard {
+        Some(shard) => shard.split(cases),
+        None => (cases, Vec::new()),
+    };
     let advertised = !options.server.no_ui_extension;
-    let (cases, other) =
-        tokio::join!(render::all(&session, cases, &settings, options), extension::views_when(&connector, !advertised));
+    let compare = extension::views_when(&connector, !advertised);
+    let (server, cases, other) = if cases.is_empty() {
+        (Arc::new(server), Ok(cases), compare.await)
+    } else {
+        let session = Session::new(server, browser?, options.deployment.url(&options.server)).await?;
+        plan::make_calls(&session.server, &mut cases).await;
+        session.server.ensure_alive().await?;
+        for case in &mut cases {
+            case.accepted = accept::take(&options.acceptances, &mut case.findings, Some(&case.tool));
+        }
+        let (cases, other) = tokio::join!(render::all(&session, cases, &settings, options), compare);
+        (session.server.clone(), cases, other)
+    };
     server.ensure_alive().await?;
     let (cases, mut findings) = (cases?, server.findings());
+    let mut accepted = accept::take(&options.acceptances, &mut findings, None);
+
     // A misplaced link is why a tool has no view to render, so the definitions of those that were not are checked too.
-    let is_unrendered = |tool: &&Tool| options.covers(&tool.name) && cases.iter().all(|case| case.tool != tool.name);
-    let unrendered = server.listing.tools().filter(is_unrendered).flat_map(check_tool);
-    findings.extend(unrendered.filter(|finding| finding.severity != Severity::Info));
-    findings.extend(extension::compare(advertised, &server.listing.with_views(), other.as_ref()));
+    let has_case = |tool: &Tool| cases.iter().chain(&elsewhere).any(|case| case.tool == tool.name);
+    for tool in server.listing.tools().filter(|tool| options.covers(&tool.name) && !has_case(tool)) {
+        let mut own = check_tool(tool).into_iter().filter(|finding| finding.severity != Severity::Info).collect();
+        accepted.extend(accept::take(&options.acceptances, &mut own, Some(&tool.name)));
+        findings.append(&mut own);
+    }
+    let mut compared = extension::compare(advertised, &server.listing.with_views(), other.as_ref());
+    accepted.extend(accept::take(&options.acceptances, &mut compared, None));
+    findings.append(&mut compared);
+
     let name = server.connection.name().map_or_else(|| options.server.label(), str::to_owned);
-    let outcome = Outcome::new(name, findings, cases, started.elapsed(), options.deny_warnings);
+    let outcome = Outcome::new(name, findings, accepted, cases, started.elapsed(), options);
+    let is_rendered = outcome.cases.iter().any(|case| !case.renders.is_empty())
+        || elsewhere.iter().any(|case| plan::would_render(&server, case, &settings));
     ensure!(
-        !outcome.passed || outcome.cases.iter().any(|case| !case.renders.is_empty()),
+        !outcome.passed || is_rendered,
         "nothing was rendered: the chosen tools have no view or result that the chosen hosts show"
     );
     Ok(outcome)

@@ -53,6 +53,12 @@ impl Setting {
 }
 
 impl MatrixOptions {
+    /// Each once, in the order given.
+    pub fn hosts(&self) -> impl Iterator<Item = &str> {
+        let first = self.hosts.iter().enumerate().filter(|(index, host)| !self.hosts[..*index].contains(host));
+        first.map(|(_, host)| host.as_str())
+    }
+
     pub fn settings(&self) -> Result<Vec<Setting>> {
         let profiles = Profile::built_in();
         let mut settings = Vec::new();
@@ -93,6 +99,13 @@ pub fn cases(listing: &Listing, mut fixtures: Vec<Fixture>, options: &Options) -
         cases.extend(own.into_iter().map(Case::new));
     }
     Ok(cases)
+}
+
+/// Whether a case whose call has not been made would have a render.
+pub fn would_render(server: &Server, case: &Case, settings: &[Setting]) -> bool {
+    settings.iter().any(|setting| setting.renders_views)
+        || case.result != Source::None
+        || server.listing.tool(&case.tool).is_some_and(|tool| server.calls.will_call(tool, &case.fixture))
 }
 
 /// Gives each case that has no result the live one, from one call, or says why it has none.

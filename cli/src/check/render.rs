@@ -1,7 +1,7 @@
 //! Rendering every case under every setting, a few at a time.
 
 use super::{
-    Options,
+    Options, accept,
     outcome::{Case, Render, Source, Verdict, rounded},
     plan::Setting,
 };
@@ -39,14 +39,14 @@ pub async fn all(
                 Some(element) => element,
                 None => session.element().await?,
             };
-            let render = one(&mut element, case, setting, options.reports.wants_screenshots()).await?;
+            let render = one(&mut element, case, setting, options).await?;
             done.set(done.get() + 1);
             announce(
                 &format!("[{}/{}] {} {}", done.get(), jobs.len(), case.title(), setting.label()),
                 case.verdict(&render),
             );
             // A view that failed may still be spinning in a process that the next view would share.
-            open = (render.status != "failed").then_some(element);
+            open = (!render.has_failed()).then_some(element);
             renders.push((number, index, render));
         }
     };
@@ -59,7 +59,7 @@ pub async fn all(
     Ok(cases)
 }
 
-async fn one(element: &mut Element<'_>, case: &Case, setting: &Setting, wants_screenshot: bool) -> Result<Render> {
+async fn one(element: &mut Element<'_>, case: &Case, setting: &Setting, options: &Options) -> Result<Render> {
     let started = Instant::now();
     let scene = Scene {
         tool: &case.tool,
@@ -69,18 +69,27 @@ async fn one(element: &mut Element<'_>, case: &Case, setting: &Setting, wants_sc
     let Report { status, stage, mut findings } = element.render(&scene).await?;
     // What was wrong with the live call is reported already, once for all of its renders.
     for (of_call, of_element) in [(ToolError::CODE, ToolError::CODE), (AnswerInvalid::CODE, ResultInvalid::CODE)] {
-        if case.findings.iter().any(|finding| finding.kind == of_call) {
+        if case.findings.iter().chain(case.accepted.iter().map(|it| &it.finding)).any(|it| it.kind == of_call) {
             findings.retain(|finding| finding.kind != of_element);
         }
     }
-    let screenshot = if wants_screenshot { element.screenshot().await? } else { None };
-    Ok(Render { setting: setting.clone(), status, stage, seconds: rounded(started.elapsed()), findings, screenshot })
+    let accepted = accept::take(&options.acceptances, &mut findings, Some(&case.tool));
+    let screenshot = if options.reports.wants_screenshots() { element.screenshot().await? } else { None };
+    Ok(Render {
+        setting: setting.clone(),
+        status,
+        stage,
+        seconds: rounded(started.elapsed()),
+        findings,
+        accepted,
+        screenshot,
+    })
 }
 
 fn announce(title: &str, verdict: Verdict) {
     let colour = match verdict {
-        Verdict::Error => RED,
-        Verdict::Warning => YELLOW,
+        Verdict::Error | Verdict::FailedButAccepted => RED,
+        Verdict::Warning | Verdict::Accepted => YELLOW,
         Verdict::NoResult => CYAN,
         Verdict::Ok => GREEN,
     };

@@ -1,6 +1,9 @@
 //! The contact sheet: one static page with every screenshot and finding.
 
-use super::outcome::{Case, Outcome};
+use super::{
+    hosts::{HostVerdict, Standing},
+    outcome::{Case, Listed, Outcome, Verdict},
+};
 use html_escape::encode_quoted_attribute as escape;
 use mcp_host::findings::Finding;
 use std::path::Path;
@@ -12,10 +15,11 @@ pub const POLICY: &str = r#"<meta http-equiv="Content-Security-Policy" content="
 
 pub fn write(outcome: &Outcome, folder: &Path) -> std::io::Result<()> {
     clear(folder)?;
-    let mut body = list(outcome.findings.iter().map(|finding| (finding, None)));
+    let mut body = hosts(&outcome.hosts) + &list(outcome.findings.iter().map(|finding| (finding, None)));
     for (number, case) in outcome.cases.iter().enumerate() {
         body += &section(case, number + 1, folder)?;
     }
+    body += &acceptances(outcome);
     let verdict = if outcome.passed { ("ok", "Passed") } else { ("error", "Failed") };
     std::fs::write(folder.join(INDEX), page(&outcome.server, verdict, &outcome.summary(), &body))
 }
@@ -56,6 +60,37 @@ fn page(title: &str, (class, verdict): (&str, &str), summary: &str, body: &str) 
     )
 }
 
+fn hosts(hosts: &[HostVerdict]) -> String {
+    let row = |it: &HostVerdict| {
+        let class = match it.verdict {
+            Standing::Works => "ok",
+            Standing::WorksWithLimits => "warning",
+            Standing::Fails => "error",
+            Standing::NotChecked => "no-result",
+        };
+        let (host, words, causes) = (&it.host, it.verdict.words(), it.causes.join(", "));
+        format!("<dt>{host}</dt><dd><b class=\"{class}\">{words}</b> {causes}</dd>\n")
+    };
+    format!("<dl class=\"hosts\">{}</dl>\n", hosts.iter().map(row).collect::<String>())
+}
+
+fn acceptances(outcome: &Outcome) -> String {
+    let item = |Listed { accepted, under, place, .. }: &Listed| {
+        let (word, code) = (crate::diagnostic::word(accepted.finding.severity), accepted.finding.kind.code);
+        let (place, message, reason) = (escape(place), escape(&accepted.finding.message), escape(&accepted.reason));
+        let under = under.as_ref().map(|under| format!(": {under}")).unwrap_or_default();
+        let heading = format!("<b>accepted {word}</b> <code>{code}</code> <small>{place}{under}</small>");
+        format!("<li>{heading}<p>{message}</p><p>Reason: {reason}</p></li>\n")
+    };
+    let unmatched = outcome.unmatched_acceptances.iter();
+    let unmatched = unmatched.map(|it| format!("<li><b>note</b> {}</li>\n", escape(&it.matched_nothing())));
+    let items: String = outcome.accepted.iter().map(item).chain(unmatched).collect();
+    if items.is_empty() {
+        return items;
+    }
+    format!("<section><h2>Accepted</h2>\n<ul class=\"findings\">{items}</ul></section>\n")
+}
+
 fn log(text: &str) -> String {
     if text.is_empty() { String::new() } else { format!("<pre class=\"log\">{}</pre>\n", escape(text)) }
 }
@@ -73,10 +108,16 @@ fn section(case: &Case, number: usize, folder: &Path) -> std::io::Result<String>
             }
             None => "<p>No screenshot could be taken.</p>".into(),
         };
-        let verdict = case.verdict(render).word();
+        let verdict = case.verdict(render);
+        let class = match verdict {
+            Verdict::Error | Verdict::FailedButAccepted => "error",
+            Verdict::Warning | Verdict::Accepted => "warning",
+            Verdict::NoResult => "no-result",
+            Verdict::Ok => "ok",
+        };
         figures += &format!(
-            "<figure>{picture}<figcaption>{label} <b class=\"{}\">{verdict}</b></figcaption></figure>\n",
-            verdict.replace(' ', "-")
+            "<figure>{picture}<figcaption>{label} <b class=\"{class}\">{}</b></figcaption></figure>\n",
+            verdict.word()
         );
     }
     let (tool, source) = (escape(&case.tool), escape(case.file.as_ref().unwrap_or(&case.name)));

@@ -18,7 +18,11 @@ use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::model::ProtocolVersion;
 use std::{ffi::OsString, path::PathBuf, time::Duration};
 
+/// The group of options that a config file gives only to the server that it names.
+pub const FOR_ONE_SERVER: &str = "for-one-server";
+
 #[derive(clap::Args, Clone)]
+#[command(group = clap::ArgGroup::new(FOR_ONE_SERVER).multiple(true))]
 #[command(group = clap::ArgGroup::new("target").required(true), next_help_heading = "Server")]
 pub struct ServerOptions {
     /// The server's Streamable HTTP endpoint
@@ -29,12 +33,15 @@ pub struct ServerOptions {
     command: Vec<OsString>,
     /// Send this header to the URL
     #[arg(short = 'H', long = "header", value_name = "NAME: VALUE", value_parser = header, conflicts_with = "command")]
+    #[arg(group = FOR_ONE_SERVER)]
     headers: Vec<(HeaderName, HeaderValue)>,
     /// Set this variable for the command
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable, conflicts_with = "url")]
+    #[arg(group = FOR_ONE_SERVER)]
     env: Vec<(String, String)>,
     /// Start the command in this folder
     #[arg(long, value_name = "DIR", conflicts_with = "url")]
+    #[arg(group = FOR_ONE_SERVER)]
     cwd: Option<PathBuf>,
     /// Read the simulation files in this folder
     #[arg(long, value_name = "DIR")]
@@ -50,9 +57,11 @@ pub struct ServerOptions {
     pub single_connection: bool,
     /// Sign in as this registered OAuth client, whose secret, if it has one, is in MCP_APPS_CLIENT_SECRET
     #[arg(long, value_name = "ID", conflicts_with = "command")]
+    #[arg(group = FOR_ONE_SERVER)]
     oauth_client_id: Option<String>,
     /// Take the OAuth redirect at http://127.0.0.1:PORT/callback [default: a free port]
     #[arg(long, value_name = "PORT", conflicts_with = "command")]
+    #[arg(group = FOR_ONE_SERVER)]
     oauth_port: Option<u16>,
     /// How long to wait for a connection, an answer or one step of a render. Calls made in the inspector have no limit
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
@@ -63,6 +72,7 @@ pub struct ServerOptions {
 pub struct DeploymentOptions {
     /// The URL that hosts will connect to, from which Claude derives ui.domain [default: the server's URL]
     #[arg(long, value_name = "URL", value_parser = web_address, help_heading = "Server")]
+    #[arg(group = FOR_ONE_SERVER)]
     server_url: Option<String>,
 }
 

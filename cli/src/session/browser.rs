@@ -61,7 +61,7 @@ const FLAGS: &[&str] = &[
 #[command(next_help_heading = "Browser")]
 pub struct BrowserOptions {
     /// Chromium, Chrome or Edge [default: $CHROME, or the first one installed]
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", value_hint = clap::ValueHint::ExecutablePath)]
     browser: Option<OsString>,
     /// Pass this flag to the browser
     #[arg(long = "browser-arg", value_name = "FLAG", allow_hyphen_values = true)]

@@ -2,6 +2,7 @@
 
 mod answers;
 mod arguments;
+mod config;
 mod conformance;
 mod connecting;
 mod findings;
@@ -10,3 +11,4 @@ mod reports;
 mod simulations;
 mod snapshot;
 mod support;
+mod verdicts;

@@ -109,6 +109,23 @@ impl Server {
         mcp_apps(&[arguments, &target.iter().map(String::as_str).collect::<Vec<_>>()].concat())
     }
 
+    /// The line that names the server in a config file.
+    pub fn key(&self) -> String {
+        match &self.target()[..] {
+            [url] => format!("url = {}\n", json!(url)),
+            words => format!("command = {}\n", json!(words[1..])),
+        }
+    }
+
+    pub fn configure(&self, options: &str) {
+        replace_file(&self.path("mcp-apps.toml"), self.key() + options);
+    }
+
+    /// Runs in the server's folder, with no server added to the command line.
+    pub fn run_here(&self, arguments: &[&str]) -> Run {
+        mcp_apps_in(self.folder.path(), arguments)
+    }
+
     pub fn snapshot(&self, options: &[&str]) -> Run {
         self.run(&[&["snapshot"], options].concat())
     }
@@ -195,7 +212,11 @@ pub fn command() -> Command {
 }
 
 pub fn mcp_apps(arguments: &[&str]) -> Run {
-    let output = command().args(arguments).output().unwrap();
+    mcp_apps_in(Path::new("."), arguments)
+}
+
+pub fn mcp_apps_in(folder: &Path, arguments: &[&str]) -> Run {
+    let output = command().current_dir(folder).args(arguments).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
