@@ -140,3 +140,16 @@ test('a view that makes no progress within --timeout fails, and names the step',
     findings: [{ code: 'render-timeout', message: expect.stringContaining('handshake') }],
   });
 });
+
+test('a tool that one host refuses fails that host alone, though it has no view', async ({ scriptedServer }) => {
+  const { command } = scriptedServer({ tools: [viewTool('show'), plainTool('shop.list')] });
+  const { code, stdout } = await check('--json', '--theme', 'light', ...command);
+  expect({ code, hosts: JSON.parse(stdout).hosts }).toMatchObject({
+    code: 1,
+    hosts: [
+      { host: 'claude', verdict: 'fails', causes: ['tool-name-refused'] },
+      { host: 'chatgpt', verdict: 'works' },
+      { host: 'text', verdict: 'works' },
+    ],
+  });
+});

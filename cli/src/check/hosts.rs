@@ -37,7 +37,8 @@ pub struct HostVerdict {
 }
 
 impl HostVerdict {
-    /// `findings` and `accepted` are about the server as a whole. Like those of a call, they count against every host.
+    /// `findings` and `accepted` are about the server as a whole. Like those of a call, they count against every host,
+    /// unless they name one.
     pub fn new(host: &str, findings: &[Finding], accepted: &[Accepted], cases: &[Case]) -> HostVerdict {
         let is_own = |render: &&Render| render.setting.host == host;
         let renders = || cases.iter().flat_map(|case| &case.renders).filter(is_own);
@@ -50,6 +51,7 @@ impl HostVerdict {
             let open = findings.iter().map(|finding| (finding, false));
             for (finding, is_accepted) in open.chain(accepted.iter().map(|it| (&it.finding, true))) {
                 let causes = match finding.severity {
+                    _ if finding.host.as_ref().is_some_and(|other| other != host) => continue,
                     // Accepting an error does not bring up a view that failed.
                     Severity::Error if !is_accepted || has_failed => &mut failures,
                     Severity::Error | Severity::Warning => &mut limits,

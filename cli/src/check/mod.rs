@@ -20,8 +20,11 @@ use crate::{
 };
 use anyhow::{Result, ensure};
 use mcp_host::{
-    findings::{Severity, contract::check_tool},
-    model::tool::Tool,
+    findings::{
+        Severity,
+        contract::{check_tool, check_tool_under},
+    },
+    model::{profile::Profile, tool::Tool},
 };
 use outcome::Outcome;
 use shard::Shard;
@@ -110,9 +113,16 @@ async fn check(options: &Options) -> Result<Outcome> {
     let mut accepted = accept::take(&options.acceptances, &mut findings, None);
 
     // A misplaced link is why a tool has no view to render, so the definitions of those that were not are checked too.
+    let mut profiles = Profile::built_in();
+    profiles.retain(|profile| settings.iter().any(|setting| setting.host == profile.id));
     let has_case = |tool: &Tool| cases.iter().chain(&elsewhere).any(|case| case.tool == tool.name);
     for tool in server.listing.tools().filter(|tool| options.covers(&tool.name) && !has_case(tool)) {
-        let mut own = check_tool(tool).into_iter().filter(|finding| finding.severity != Severity::Info).collect();
+        let under_hosts = profiles.iter().flat_map(|profile| check_tool_under(tool, profile));
+        let mut own = check_tool(tool)
+            .into_iter()
+            .chain(under_hosts)
+            .filter(|finding| finding.severity != Severity::Info)
+            .collect();
         accepted.extend(accept::take(&options.acceptances, &mut own, Some(&tool.name)));
         findings.append(&mut own);
     }
