@@ -142,16 +142,21 @@ for (const [sdk, source] of Object.entries(sdks)) {
       expect((await inspector.run({ tool: 'added' })).status).toBe('no-view');
     });
 
-    test('a call shows progress, outlasts a minute, and can be cancelled', async ({ mount, page }) => {
-      await page.clock.install();
-      const inspector = await mountWithClient(mount, page);
-      await inspector.element.evaluate((element) => void element.run({ tool: 'slow' }));
-      await expect(inspector.element.getByText('Half way there').first()).toBeVisible();
-      await page.clock.fastForward('10:00');
-      expect((await inspector.report()).status).toBe('pending');
+    test.describe(() => {
+      // A fake clock stays with its context, so this one is not handed on.
+      test.use({ ownProcesses: true });
 
-      await inspector.element.getByRole('button', { name: 'Cancel' }).first().click();
-      await expect.poll(async () => (await inspector.state()).aborted).toBe(true);
+      test('a call shows progress, outlasts a minute, and can be cancelled', async ({ mount, page }) => {
+        await page.clock.install();
+        const inspector = await mountWithClient(mount, page);
+        await inspector.element.evaluate((element) => void element.run({ tool: 'slow' }));
+        await expect(inspector.element.getByText('Half way there').first()).toBeVisible();
+        await page.clock.fastForward('10:00');
+        expect((await inspector.report()).status).toBe('pending');
+
+        await inspector.element.getByRole('button', { name: 'Cancel' }).first().click();
+        await expect.poll(async () => (await inspector.state()).aborted).toBe(true);
+      });
     });
   });
 }

@@ -24,7 +24,7 @@ const blankPage = `<!doctype html>
 </html>`;
 
 export const test = base.extend({
-  /** For a test that hangs a process, or measures one. */
+  /** For a test that hangs a process, measures one, or changes its context for good. */
   ownProcesses: [false, { option: true }],
 
   warmContext: [
